@@ -1,0 +1,3 @@
+export * from "./flow/graph.ts";
+export * from "./instructions.ts";
+export * from "./module.ts";
