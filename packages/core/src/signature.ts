@@ -46,3 +46,19 @@ export interface KernelSignature {
   /** The limit from `__launch_bounds__`. */
   readonly maxThreadsPerBlock?: number;
 }
+
+/** A `__device__`, `__constant__` or `__managed__` variable. */
+export interface GlobalSignature {
+  /** The name that `hipModuleGetGlobal` takes. */
+  readonly symbol: string;
+  /** The qualified name, such as `physics::gravity`. */
+  readonly name: string;
+  readonly type: CType;
+}
+
+export interface ModuleSignature {
+  readonly kernels: readonly KernelSignature[];
+  readonly globals: readonly GlobalSignature[];
+  /** The symbol for each name expression that the code object was compiled with. */
+  readonly loweredNames?: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,1 @@
+export type HipImplementation = Record<string, (...values: never[]) => unknown>;
