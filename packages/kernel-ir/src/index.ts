@@ -1,3 +1,5 @@
 export * from "./flow/graph.ts";
 export * from "./instructions.ts";
 export * from "./module.ts";
+export * from "./print.ts";
+export * from "./statements.ts";
