@@ -1,0 +1,64 @@
+import { FOLDERS } from "./files.ts";
+
+/** Kernels launched from TypeScript are LP64, as on a real GPU. Whole programs are ILP32 on both sides. */
+export type DataModel = "LP64" | "ILP32";
+
+export interface LanguageOptions {
+  readonly defines?: Readonly<Record<string, string | number | boolean>>;
+  readonly includeDirs?: readonly string[];
+  readonly std?: string;
+}
+
+export interface DeviceOptions extends LanguageOptions {
+  readonly dataModel?: DataModel;
+  /** False keeps every access as written, for finding bugs that the optimiser would delete. */
+  readonly optimize?: boolean;
+}
+
+/** Clang crashes when the two sides differ in pointer width. */
+export const TRIPLES = {
+  LP64: { device: "nvptx64-nvidia-cuda", host: "wasm64-unknown-wasip1" },
+  ILP32: { device: "nvptx-nvidia-cuda", host: "wasm32-unknown-wasip1" },
+} as const;
+
+const SYSTEM_INCLUDE_DIRS = [
+  FOLDERS.include,
+  `${FOLDERS.sysroot}/include/cuda_wrappers`,
+  `${FOLDERS.sysroot}/include/wasm32-wasip1/c++/v1`,
+  `${FOLDERS.sysroot}/include/c++/v1`,
+  `${FOLDERS.sysroot}/include`,
+  `${FOLDERS.sysroot}/include/wasm32-wasip1`,
+];
+
+/** What the host and device passes share: the language, macros, search paths and the form of messages. */
+export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }: LanguageOptions): string[] {
+  return [
+    ...["-x", "hip", `-std=${std}`, "-fgnuc-version=4.2.1", "-fhip-new-launch-api"],
+    ...["-fcxx-exceptions", "-fexceptions", "-fignore-exceptions"],
+    ...["-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks"],
+    // GPU code copies floats through `int4` and the like, and expects that to work.
+    "-relaxed-aliasing",
+    ...["SIGNAL", "MMAN", "PROCESS_CLOCKS", "GETPID"].map((feature) => `-D_WASI_EMULATED_${feature}`),
+    ...["-working-directory", FOLDERS.working, "-fdebug-compilation-dir=."],
+    ...["-ferror-limit", "20", "-disable-free"],
+    ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
+    ...[FOLDERS.headers, ...includeDirs].flatMap((folder) => ["-I", folder]),
+    ...SYSTEM_INCLUDE_DIRS.flatMap((folder) => ["-internal-isystem", folder]),
+    ...["-include", `${FOLDERS.include}/hip/hip_runtime.h`],
+  ];
+}
+
+/** The command that prints the device side of `fileName` as LLVM text. */
+export function deviceCommand(fileName: string, options: DeviceOptions): string[] {
+  const { device, host } = TRIPLES[options.dataModel ?? "LP64"];
+  return [
+    ...["clang", "-cc1", "-triple", device, "-aux-triple", host, "-fcuda-is-device"],
+    ...["-fcuda-allow-variadic-functions", "-fconvergent-functions", "-fno-threadsafe-statics"],
+    ...["-debug-info-kind=standalone", "-O2", "-fno-jump-tables"],
+    // Threads become the SIMD lanes later, so unrolling by parts only makes the code larger.
+    ...["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"],
+    ...(options.optimize === false ? ["-disable-llvm-passes"] : []),
+    ...languageFlags(options),
+    ...["-emit-llvm", "-o", "-", fileName],
+  ];
+}
