@@ -1,6 +1,11 @@
-export * from "./api/errors.ts";
+export * from "./api/constants.ts";
+export * from "./api/enums/index.ts";
+export { errorName, errorString } from "./api/errors.ts";
+export { API_CALLBACKS, API_CONSTANTS, API_ENUMS, API_HANDLES, API_TYPE_ALIASES } from "./api/named-types.ts";
 export * from "./api/schema.ts";
+export * from "./api/table.ts";
 export type * from "./api/types.generated.ts";
+export * from "./api/values.ts";
 export * from "./backend.ts";
 export * from "./compiler.ts";
 export * from "./error.ts";

@@ -7,8 +7,7 @@
 export type PointerBytes = 4 | 8;
 
 /** `size` is as wide as a pointer. `exact64` is a `bigint` in JavaScript; the other numbers are `number`s. */
-export type ApiScalar =
-  "bool" | "i8" | "u8" | "u16" | "i32" | "u32" | "i64" | "u64" | "exact64" | "size" | "f32" | "f64";
+export type ApiScalar = "bool" | "u8" | "u16" | "i32" | "u32" | "i64" | "u64" | "exact64" | "size" | "f32";
 
 /** The names of the parameters that say how much memory a call touches: `pitch * (height - 1) + width`. */
 export interface MemoryExtent {
@@ -33,7 +32,9 @@ export type ApiType =
   /** A pointer to bytes that the call reads or writes; a number, or a typed array for host memory. */
   | { readonly kind: "memory"; readonly access: "read" | "write" | "either"; readonly extent?: MemoryExtent }
   /** A pointer to NUL-terminated UTF-8; a string. */
-  | { readonly kind: "string" }
+  | { readonly kind: "string"; readonly nullable: boolean }
+  /** A pointer to one of the table's functions; that function of `gpu.hip`, whose `name` says which. */
+  | { readonly kind: "function" }
   /** A pointer to bytes that carry their own length, such as a code object; a `Uint8Array`. */
   | { readonly kind: "image" }
   /** A `char[length]` in place that holds text; a string. */
@@ -58,7 +59,7 @@ export interface Declaration {
   readonly cType: string;
   readonly type: ApiType;
   /** The C++ default, if there is one. It is also what an omitted value stands for. */
-  readonly default?: number;
+  readonly default?: number | bigint;
 }
 
 /** How an output of variable length travels. In JavaScript it is always whole. */
@@ -71,8 +72,8 @@ export type OutputBuffer =
   | { readonly kind: "counted"; readonly count: string }
   /** The runtime keeps the elements. The caller gets a pointer to them, and their length in `*count`. */
   | { readonly kind: "borrowed"; readonly count: string }
-  /** The caller's buffer has `bytes` bytes. That parameter stays in JavaScript, since it selects the result. */
-  | { readonly kind: "sized"; readonly bytes: string }
+  /** The caller's buffer is `size` long. That parameter stays in JavaScript, since it shapes the result. */
+  | { readonly kind: "sized"; readonly size: string; readonly unit: "bytes" | "elements" }
   /** The caller gives `count` pointers, one for each element, and maybe a list of their sizes in `bytes`. */
   | { readonly kind: "scattered"; readonly count: string; readonly bytes?: string };
 
@@ -112,6 +113,8 @@ export interface ApiFunction {
 export interface ApiField extends Declaration {
   /** Padding that C declares and JavaScript never sees. */
   readonly reserved: boolean;
+  /** For a bit field of an `unsigned`, its width. */
+  readonly bits?: number;
   /** For a union in a struct: the sibling field, an enum, that says which member is in use. */
   readonly selector?: string;
   /** For a union's member: the selector's value, by name, with which it is in use. */

@@ -1,0 +1,28 @@
+export const hiprtc = {
+  hiprtcGetErrorString: "const char* (hiprtcResult result)",
+  hiprtcVersion: "(@out int* major, @out int* minor)",
+  hiprtcAddNameExpression: "(hiprtcProgram prog, const char* name_expression)",
+  hiprtcCompileProgram:
+    "@blocking (hiprtcProgram prog, int numOptions, @count(numOptions) const char** options)",
+  hiprtcCreateProgram: `(@out hiprtcProgram* prog, const char* src, @optional const char* name,
+    int numHeaders, @count(numHeaders) const char** headers, @count(numHeaders) const char** includeNames)`,
+  hiprtcDestroyProgram: "(hiprtcProgram* prog)",
+  hiprtcGetLoweredName: "(hiprtcProgram prog, const char* name_expression, @out const char** lowered_name)",
+  hiprtcGetProgramLog: "(hiprtcProgram prog, @queried(hiprtcGetProgramLogSize) char* log)",
+  hiprtcGetProgramLogSize: "(hiprtcProgram prog, @out size_t* logSizeRet)",
+  hiprtcGetCode: "(hiprtcProgram prog, @queried(hiprtcGetCodeSize) @image char* code)",
+  hiprtcGetCodeSize: "(hiprtcProgram prog, @out size_t* codeSizeRet)",
+  hiprtcGetBitcode: "(hiprtcProgram prog, @queried(hiprtcGetBitcodeSize) @image char* bitcode)",
+  hiprtcGetBitcodeSize: "(hiprtcProgram prog, @out size_t* bitcode_size)",
+  hiprtcLinkCreate: `(unsigned num_options, @count(num_options) hiprtcJIT_option* option_ptr,
+    @count(num_options) void** option_vals_pptr, @out hiprtcLinkState* hip_link_state_ptr)`,
+  hiprtcLinkAddFile: `@blocking (hiprtcLinkState hip_link_state, hiprtcJITInputType input_type,
+    const char* file_path, unsigned num_options, @count(num_options) hiprtcJIT_option* options_ptr,
+    @count(num_options) void** option_values)`,
+  hiprtcLinkAddData: `(hiprtcLinkState hip_link_state, hiprtcJITInputType input_type,
+    @reads(image_size) void* image, size_t image_size, @optional const char* name, unsigned num_options,
+    @count(num_options) hiprtcJIT_option* options_ptr, @count(num_options) void** option_values)`,
+  hiprtcLinkComplete:
+    "@blocking (hiprtcLinkState hip_link_state, @borrowed(size_out) @image void** bin_out, size_t* size_out)",
+  hiprtcLinkDestroy: "(hiprtcLinkState hip_link_state)",
+};
