@@ -1,5 +1,4 @@
 packages:
   - packages/*
   - apps/*
-onlyBuiltDependencies:
-  - esbuild
+ignoreScripts: true

@@ -1,12 +1,12 @@
 /** The read-only files that Clang sees. They are asked for one by one, so only those in use are read. */
+import { DEFINES_FILE, type Defines, definesFile } from "./defines.ts";
 
 export interface FileEntry {
-  /** The same for every path that leads here, which `#pragma once` relies on. */
-  readonly identity: string;
   /** Absent for a folder. */
   readonly bytes?: Uint8Array;
 }
 
+/** Every path that leads to one file gives the same object, which `#pragma once` relies on. */
 export type FileSystem = (path: string) => FileEntry | undefined;
 
 /** Files by their path, with `/` between folders. */
@@ -30,30 +30,35 @@ export function toBytes(contents: string | Uint8Array): Uint8Array {
 }
 
 /** Drops `.` and empty parts, and applies `..` as far as the path reaches. */
-export function normalizePath(path: string): string {
+function normalizePath(path: string): string {
   const parts: string[] = [];
   for (const part of path.split("/")) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
     else if (part !== "." && part !== "") parts.push(part);
   }
-  return parts.join("/");
+  return (path.startsWith("/") ? "/" : "") + parts.join("/");
 }
 
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), path.startsWith("/") ? 1 : 0));
 }
 
 export function memoryFiles(table: FileTable): FileSystem {
-  const files = new Map(Object.entries(table).map(([path, contents]) => [normalizePath(path), contents]));
-  const folders = new Set([""]);
-  for (const path of files.keys()) {
-    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  const entries = new Map<string, FileEntry>([["", {}]]);
+  for (const [name, contents] of Object.entries(table)) {
+    const path = normalizePath(name);
+    entries.set(path, { bytes: toBytes(contents) });
+    for (let folder = folderOf(path); !entries.has(folder); folder = folderOf(folder))
+      entries.set(folder, {});
   }
+  return (path) => entries.get(normalizePath(path));
+}
+
+/** The files of `upper` hide those of `lower`, and their folders are merged. */
+export function overlayFiles(upper: FileSystem, lower: FileSystem): FileSystem {
   return (path) => {
-    const identity = normalizePath(path);
-    const contents = files.get(identity);
-    if (contents !== undefined) return { identity, bytes: toBytes(contents) };
-    return folders.has(identity) ? { identity } : undefined;
+    const entry = upper(path);
+    return entry?.bytes ? entry : (lower(path) ?? entry);
   };
 }
 
@@ -61,10 +66,30 @@ export function memoryFiles(table: FileTable): FileSystem {
 export function mountFiles(mounts: Readonly<Record<string, FileSystem>>, rest: FileSystem): FileSystem {
   return (path) => {
     for (const [folder, files] of Object.entries(mounts)) {
-      if (path !== folder && !path.startsWith(`${folder}/`)) continue;
-      const entry = files(path.slice(folder.length + 1));
-      return entry && { ...entry, identity: files === rest ? entry.identity : `${folder}:${entry.identity}` };
+      if (path === folder || path.startsWith(`${folder}/`)) return files(path.slice(folder.length + 1));
     }
     return rest(path);
   };
+}
+
+export interface SourceFiles {
+  /** The headers that come with hipts. */
+  readonly include: FileSystem;
+  readonly disk: FileSystem;
+  /** By path, relative or absolute. They hide what the disk has there. */
+  readonly sources: FileTable;
+  /** Like `sources`, and on the search path too. */
+  readonly headers?: FileTable;
+  readonly defines?: Defines;
+}
+
+/** Lays out one compilation's files as the flags of `languageFlags` expect them. */
+export function sourceFiles({ include, disk, sources, headers = {}, defines = {} }: SourceFiles): FileSystem {
+  const givenHeaders = memoryFiles(headers);
+  const user = overlayFiles(memoryFiles(sources), overlayFiles(givenHeaders, disk));
+  const builtIn = memoryFiles({ [DEFINES_FILE]: definesFile(defines) });
+  return mountFiles(
+    { [FOLDERS.include]: include, [FOLDERS.headers]: givenHeaders, [FOLDERS.working]: user },
+    (path) => builtIn(path) ?? user(path),
+  );
 }

@@ -1,10 +1,11 @@
+import { DEFINES_FILE, type Defines, defineFlags } from "./defines.ts";
 import { FOLDERS } from "./files.ts";
 
 /** Kernels launched from TypeScript are LP64, as on a real GPU. Whole programs are ILP32 on both sides. */
 export type DataModel = "LP64" | "ILP32";
 
 export interface LanguageOptions {
-  readonly defines?: Readonly<Record<string, string | number | boolean>>;
+  readonly defines?: Defines;
   readonly includeDirs?: readonly string[];
   readonly std?: string;
 }
@@ -41,10 +42,10 @@ export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }:
     ...["SIGNAL", "MMAN", "PROCESS_CLOCKS", "GETPID"].map((feature) => `-D_WASI_EMULATED_${feature}`),
     ...["-working-directory", FOLDERS.working, "-fdebug-compilation-dir=."],
     ...["-ferror-limit", "20", "-disable-free"],
-    ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
+    ...defineFlags(defines),
     ...[FOLDERS.headers, ...includeDirs].flatMap((folder) => ["-I", folder]),
     ...SYSTEM_INCLUDE_DIRS.flatMap((folder) => ["-internal-isystem", folder]),
-    ...["-include", `${FOLDERS.include}/hip/hip_runtime.h`],
+    ...["-include", `${FOLDERS.include}/hip/hip_runtime.h`, "-include", DEFINES_FILE],
   ];
 }
 

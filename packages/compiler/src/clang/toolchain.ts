@@ -4,7 +4,9 @@
  */
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import { parseTar } from "nanotar";
+import { isNode } from "../platform.ts";
 import { type FileSystem, FOLDERS, memoryFiles, mountFiles, toBytes } from "./files.ts";
+import type { ClangLocation } from "./location.ts";
 import { WasiRoot } from "./wasi-root.ts";
 
 export interface ToolResult {
@@ -18,7 +20,15 @@ export interface ToolResult {
 export class Toolchain {
   private readonly sysroot: FileSystem;
 
-  constructor(
+  static async load(location: ClangLocation): Promise<Toolchain> {
+    const [program, sysroot] = await Promise.all([
+      readResource(location.program).then((bytes) => WebAssembly.compile(bytes)),
+      readResource(location.sysroot),
+    ]);
+    return new Toolchain(program, sysroot);
+  }
+
+  private constructor(
     private readonly program: WebAssembly.Module,
     sysrootArchive: Uint8Array,
   ) {
@@ -41,10 +51,24 @@ export class Toolchain {
     try {
       succeeded = system.start(instance as unknown as Parameters<WASI["start"]>[0]) === 0;
     } catch (crash) {
+      // A failed assertion is a trap, and too deep a recursion is a RangeError.
+      if (!(crash instanceof WebAssembly.RuntimeError || crash instanceof RangeError)) throw crash;
       stderr.text += `${command[0]} crashed: ${String(crash)}\n`;
     }
     return { succeeded, stdout: stdout.text, stderr: stderr.text, outputs: root.outputs() };
   }
+}
+
+async function readResource(place: string): Promise<Uint8Array<ArrayBuffer>> {
+  if (isNode) return process.getBuiltinModule("node:fs").readFileSync(place);
+  const response = await fetch(place);
+  // Development servers answer an unknown path with the index page.
+  if (!response.ok || response.headers.get("content-type")?.startsWith("text/html")) {
+    throw new Error(
+      `Clang is not at ${place}. Serve the files of @yowasp/clang, and give their URLs as createCompiler({ clang }).`,
+    );
+  }
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 class TextOutput extends ConsoleStdout {

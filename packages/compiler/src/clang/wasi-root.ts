@@ -4,7 +4,7 @@ import type { FileEntry, FileSystem } from "./files.ts";
 /** WASI's root folder over a `FileSystem`. What the tool writes stays in memory. */
 export class WasiRoot extends Fd {
   private readonly written = new Map<string, File>();
-  private readonly inodes = new Map<string, File>();
+  private readonly inodes = new Map<FileEntry, File>();
 
   constructor(private readonly files: FileSystem) {
     super();
@@ -62,13 +62,14 @@ export class WasiRoot extends Fd {
     return entry && this.inodeOf(entry);
   }
 
-  private inodeOf({ identity, bytes }: FileEntry): File {
-    let inode = this.inodes.get(identity);
+  private inodeOf(entry: FileEntry): File {
+    const { bytes } = entry;
+    let inode = this.inodes.get(entry);
     if (!inode) {
       inode = bytes ? new File([], { readonly: true }) : new Folder([]);
       // The constructor would copy the bytes.
       if (bytes) inode.data = bytes;
-      this.inodes.set(identity, inode);
+      this.inodes.set(entry, inode);
     }
     return inode;
   }
