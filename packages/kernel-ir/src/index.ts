@@ -5,3 +5,4 @@ export * from "./module.ts";
 export * from "./print.ts";
 export * from "./statements.ts";
 export * from "./validate.ts";
+export * from "./flow/index.ts";

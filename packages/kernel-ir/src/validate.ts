@@ -1,4 +1,5 @@
 /** Checks the rules that `module.ts` and `instructions.ts` state, so that back ends can assume them. */
+import { VALUE_BITS } from "./evaluate.ts";
 import type { Instruction, ValueId, ValueType } from "./instructions.ts";
 import type { Body, Global, IrFunction, KernelModule, Label, Statement } from "./module.ts";
 import { allowedShapes, spellShape, VALUE_TYPES } from "./operand-types.ts";
@@ -61,7 +62,6 @@ function validateGlobal(global: Global, module: KernelModule): void {
 
 const TERMINATORS: ReadonlySet<string> = new Set(["loop", "branch", "return", "trap"]);
 const TRAP_SHAPES = { abort: ">", unreachable: ">", badCall: ">", assert: "ptr,ptr,i32,ptr>" };
-const VALUE_BITS = { i1: 1, i32: 32, f32: 32, i64: 64, f64: 64, ptr: 64 };
 
 interface Scope {
   readonly body: Body;
