@@ -1,7 +1,14 @@
 /** Integer operations on constants. */
 import type { Operation, ValueType } from "./instructions.ts";
 
-export const VALUE_BITS: Readonly<Record<ValueType, number>> = { i1: 1, i32: 32, f32: 32, i64: 64, f64: 64, ptr: 64 };
+export const VALUE_BITS: Readonly<Record<ValueType, number>> = {
+  i1: 1,
+  i32: 32,
+  f32: 32,
+  i64: 64,
+  f64: 64,
+  ptr: 64,
+};
 
 /** Takes and gives unsigned bit patterns. Gives nothing for other operations, or for a division by zero. */
 export function evaluateInteger(
@@ -14,7 +21,12 @@ export function evaluateInteger(
   return result === undefined ? undefined : BigInt.asUintN(VALUE_BITS[resultType], BigInt(result));
 }
 
-function evaluate(op: Operation["op"], left: bigint, right: bigint, width: number): bigint | boolean | undefined {
+function evaluate(
+  op: Operation["op"],
+  left: bigint,
+  right: bigint,
+  width: number,
+): bigint | boolean | undefined {
   const [signedLeft, signedRight] = [BigInt.asIntN(width, left), BigInt.asIntN(width, right)];
   const count = right % BigInt(width);
   switch (op) {

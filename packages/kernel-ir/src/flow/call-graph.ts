@@ -28,7 +28,9 @@ interface Callee {
 /** Drafts of the functions that kernels reach, by their index in `flow`, with their calls inlined. */
 export function inlineModule(flow: FlowModule): Map<number, Draft> {
   const targets = findCallTargets(flow);
-  const argumentBytes = new Map(flow.kernels.map((kernel) => [kernel.function, kernel.signature.argumentBytes]));
+  const argumentBytes = new Map(
+    flow.kernels.map((kernel) => [kernel.function, kernel.signature.argumentBytes]),
+  );
   const drafts = new Map<number, Draft>();
   const callSites = new Uint32Array(flow.functions.length);
   const components = stronglyConnected(argumentBytes.keys(), (index) => {
@@ -60,7 +62,11 @@ export function inlineModule(flow: FlowModule): Map<number, Draft> {
       const instructions = [...draft.instructions()];
       const barrier = isCycle && instructions.find(({ op }) => op === "barrier");
       if (barrier) {
-        throw unsupported(flow, `a barrier in the recursive function ${draft.source.name} is not supported`, barrier.at);
+        throw unsupported(
+          flow,
+          `a barrier in the recursive function ${draft.source.name} is not supported`,
+          barrier.at,
+        );
       }
       callees.set(index, {
         draft,

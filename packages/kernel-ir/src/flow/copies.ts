@@ -31,7 +31,8 @@ function expandSome(draft: Draft, which: "ofPointers" | "all"): boolean {
   rewriteInstructions(draft, (instruction, cursor) => {
     if (!isTransfer(instruction)) return cursor.append(instruction);
     const pieces = straightPieces(draft, instruction, layouts);
-    if (which === "ofPointers" && !pieces?.some(({ type }) => type === "ptr")) return cursor.append(instruction);
+    if (which === "ofPointers" && !pieces?.some(({ type }) => type === "ptr"))
+      return cursor.append(instruction);
     if (pieces) expandStraight(cursor, instruction, pieces);
     else expandLoops(cursor, instruction);
     expanded = true;
@@ -81,7 +82,8 @@ function expandStraight(cursor: Cursor, transfer: Transfer, pieces: readonly Fie
     access: accessOf(bytes, alignAt(transfer.align, offset)),
   }));
   const values = steps.map(({ offset, access, type }) => readPiece(cursor, transfer, offset, access, type));
-  for (const [index, { offset, access }] of steps.entries()) writePiece(cursor, transfer, offset, access, values[index]);
+  for (const [index, { offset, access }] of steps.entries())
+    writePiece(cursor, transfer, offset, access, values[index]);
 }
 
 function expandLoops(cursor: Cursor, transfer: Transfer): void {
@@ -125,7 +127,13 @@ function accessOf(bytes: number, align: number): Access {
   return { bytes: bytes as Access["bytes"], align: Math.min(bytes, align) };
 }
 
-function readPiece(cursor: Cursor, transfer: Transfer, offset: ValueId, access: Access, type: ValueType): ValueId {
+function readPiece(
+  cursor: Cursor,
+  transfer: Transfer,
+  offset: ValueId,
+  access: Access,
+  type: ValueType,
+): ValueId {
   const { draft, at } = cursor;
   const source = transfer.args[1];
   if (transfer.op === "fill") {
@@ -140,7 +148,13 @@ function readPiece(cursor: Cursor, transfer: Transfer, offset: ValueId, access: 
   return value;
 }
 
-function writePiece(cursor: Cursor, transfer: Transfer, offset: ValueId, access: Access, value: ValueId): void {
+function writePiece(
+  cursor: Cursor,
+  transfer: Transfer,
+  offset: ValueId,
+  access: Access,
+  value: ValueId,
+): void {
   const pointer = cursor.compute("ptradd", "ptr", transfer.args[0], offset);
   cursor.append({ op: "store", access, args: [pointer, value], results: [], at: cursor.at });
 }

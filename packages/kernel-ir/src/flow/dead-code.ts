@@ -31,7 +31,8 @@ export function removeDeadCode(draft: Draft): void {
   for (const value of pending) {
     const definition = definitions[value];
     if (definition) definition.args.forEach(mark);
-    else if (homes[value] >= 0) for (const { edge } of incoming[homes[value]]) mark(edge.args[positions[value]]);
+    else if (homes[value] >= 0)
+      for (const { edge } of incoming[homes[value]]) mark(edge.args[positions[value]]);
   }
 
   filterParameters(blocks, (param) => live[param] === 1);

@@ -43,7 +43,14 @@ class Emitter {
     for (let task: Task | undefined = { block: 0, body, args: [] }; task; task = this.#tasks.pop()) {
       this.#emitBlock(task);
     }
-    return { name, params, returns, types: this.#types, locals: this.#locals, body: this.#leaves.concat(body) };
+    return {
+      name,
+      params,
+      returns,
+      types: this.#types,
+      locals: this.#locals,
+      body: this.#leaves.concat(body),
+    };
   }
 
   readonly #value = (value: ValueId): ValueId => {
@@ -131,6 +138,7 @@ class Emitter {
 
   #emitEdge(from: number, { target, args }: Edge, body: Statement[], at: LocationId): void {
     if (target > from && this.nesting.isInline[target]) this.#tasks.push({ block: target, body, args });
-    else body.push({ op: "branch", label: this.#label(target), args: args.map(this.#value), results: [], at });
+    else
+      body.push({ op: "branch", label: this.#label(target), args: args.map(this.#value), results: [], at });
   }
 }

@@ -50,7 +50,10 @@ class Folder {
     if (inner?.op !== "ptradd") return instruction;
     const [first, second] = [this.draft.bitsOf(inner.args[1]), this.draft.bitsOf(instruction.args[1])];
     if (first === undefined || second === undefined) return instruction;
-    return { ...instruction, args: [inner.args[0], this.draft.constant("i64", BigInt.asUintN(64, first + second))] };
+    return {
+      ...instruction,
+      args: [inner.args[0], this.draft.constant("i64", BigInt.asUintN(64, first + second))],
+    };
   }
 
   /** The operand of `value`, if `op` made it. */
@@ -63,7 +66,8 @@ class Folder {
     const { draft } = this;
     const { op, args } = instruction;
     const type = draft.types[instruction.results[0]];
-    if (args.length === 0) return isRemovable(instruction) ? draft.leaf(instruction as Operation, type) : undefined;
+    if (args.length === 0)
+      return isRemovable(instruction) ? draft.leaf(instruction as Operation, type) : undefined;
 
     const bits = args.map((value) => draft.bitsOf(value));
     if (bits.every((each) => each !== undefined)) {

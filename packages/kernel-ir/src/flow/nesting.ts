@@ -71,7 +71,8 @@ export class Nesting {
   #place(block: number, { instructions, exit }: BasicBlock): number {
     const dominator = this.dominators.parent[block];
     const hasOneWayIn = this.loopOf[block] === block || this.incoming[block].length === 1;
-    const onlyEnds = instructions.length === 0 && (exit.op === "trap" || (exit.op === "return" && !exit.args.length));
+    const onlyEnds =
+      instructions.length === 0 && (exit.op === "trap" || (exit.op === "return" && !exit.args.length));
     if (!(hasOneWayIn && onlyEnds)) {
       for (let loop = this.loopOf[dominator]; !this.contains(loop, block); loop = this.#outerLoop[loop]) {
         this.follows[block] = loop;

@@ -56,7 +56,12 @@ export function findSplittableLocals(
 
 const ESCAPES = Number.POSITIVE_INFINITY;
 
-function accessedBytes(draft: Draft, user: FlowInstruction, position: number, copies: "escape" | "split"): number {
+function accessedBytes(
+  draft: Draft,
+  user: FlowInstruction,
+  position: number,
+  copies: "escape" | "split",
+): number {
   if (user.op === "load" || user.op === "store") {
     const { bytes, volatile, atomic } = user.access;
     return position === 0 && !volatile && !atomic ? bytes : ESCAPES;

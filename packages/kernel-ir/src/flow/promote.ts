@@ -102,11 +102,14 @@ function findMerges(
   // A variable that starts with a store is dead outside that store's subtree, and most variables do.
   const [first] = accesses;
   const isInitialized =
-    first.instruction.op === "store" && accesses.every(({ block }) => dominators.dominates(first.block, block));
+    first.instruction.op === "store" &&
+    accesses.every(({ block }) => dominators.dominates(first.block, block));
   const scope = isInitialized ? first.block : 0;
 
   const merges = new Set<number>();
-  const writers = new Set(accesses.filter(({ instruction }) => instruction.op === "store").map(({ block }) => block));
+  const writers = new Set(
+    accesses.filter(({ instruction }) => instruction.op === "store").map(({ block }) => block),
+  );
   for (const writer of writers) {
     for (const block of frontiers[writer]) {
       if (!dominators.strictlyDominates(scope, block)) continue;

@@ -49,7 +49,12 @@ export function extractSlot(cursor: Cursor, value: ValueId, store: Field, slot: 
 }
 
 /** What a load reads from the slots that it covers. */
-export function joinSlots(cursor: Cursor, slots: readonly Field[], values: readonly ValueId[], load: Field): ValueId {
+export function joinSlots(
+  cursor: Cursor,
+  slots: readonly Field[],
+  values: readonly ValueId[],
+  load: Field,
+): ValueId {
   if (slots.length === 1 && slots[0].type === load.type) return values[0];
   const type = integerType(load.bytes);
   const parts = slots.map((slot, index) => {
@@ -81,7 +86,11 @@ function fromInteger(cursor: Cursor, bits: ValueId, { bytes, type }: Field): Val
 /** The bytes that a load or store touches, given the offset of its pointer. */
 export function accessedField(
   types: readonly ValueType[],
-  { args, results, access }: { args: readonly ValueId[]; results: readonly ValueId[]; access: { bytes: number } },
+  {
+    args,
+    results,
+    access,
+  }: { args: readonly ValueId[]; results: readonly ValueId[]; access: { bytes: number } },
   offset: number,
 ): Field {
   return { offset, bytes: access.bytes, type: types[results[0] ?? args[1]] };
