@@ -50,7 +50,8 @@ class BlockReader {
       const places = block.instructions.map((line) => module.metadata.attachedTo(line));
       builder.at = module.locations.of(places.find((place) => place !== undefined)) || start;
       for (let index = 0; !builder.ended; index++) {
-        if (index === places.length) throw new MalformedIrError(`the block %${block.label} has no terminator`);
+        if (index === places.length)
+          throw new MalformedIrError(`the block %${block.label} has no terminator`);
         if (places[index]) builder.at = module.locations.of(places[index]);
         this.readInstruction(new Scanner(block.instructions[index]));
       }
@@ -78,7 +79,11 @@ class BlockReader {
         if (scanner.peek() === "l") builder.end({ op: "jump", edges: [this.readEdge(scanner)] });
         else {
           const [condition] = partsOf(context.typed(scanner));
-          builder.end({ op: "fork", args: [condition], edges: [this.readEdge(scanner), this.readEdge(scanner)] });
+          builder.end({
+            op: "fork",
+            args: [condition],
+            edges: [this.readEdge(scanner), this.readEdge(scanner)],
+          });
         }
         break;
       case "switch":

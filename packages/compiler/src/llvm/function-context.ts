@@ -14,6 +14,9 @@ import { integerType, type LlvmType, sizeOf } from "./text/types.ts";
 /** Atomics on bytes and halves work on the word around them, which must not start outside the variable. */
 export const SMALLEST_VARIABLE_ALIGN = 4;
 
+/** The headers' `warpSize`, which has no storage because it is not known until the launch. */
+export const WARP_SIZE_VARIABLE = "__hipts_warp_size_value";
+
 export class FunctionContext {
   readonly builder = new Builder();
   readonly values = new Map<string, Value>();
@@ -71,6 +74,7 @@ export class FunctionContext {
         return value;
       }
       case "global": {
+        if (operand.name === WARP_SIZE_VARIABLE) return this.pointer(this.warpSizeSlot());
         const { global, offset } = this.module.symbols.addressOf(operand.name, this.blame());
         return this.pointer(global === undefined ? builder.constant("ptr", offset) : builder.global(global));
       }
@@ -83,16 +87,32 @@ export class FunctionContext {
       case "aggregate":
         return { type, scalars: operand.elements.flatMap((element) => this.valueOf(element).scalars) };
       case "string":
-        return { type, scalars: Array.from(operand.bytes, (byte) => literal(builder, integerType(8), BigInt(byte))) };
+        return {
+          type,
+          scalars: Array.from(operand.bytes, (byte) => literal(builder, integerType(8), BigInt(byte))),
+        };
       case "cast":
         return cast(builder, operand.opcode, this.valueOf(operand.source), type);
       case "arithmetic": {
         const values = operand.operands.map((value) => this.valueOf(value));
-        return { type, scalars: mapLanes(values, (left, right) => arithmetic(builder, operand.opcode, left, right)) };
+        return {
+          type,
+          scalars: mapLanes(values, (left, right) => arithmetic(builder, operand.opcode, left, right)),
+        };
       }
       case "address":
         return this.pointer(this.address(operand));
     }
+  }
+
+  warpSize(): ValueId {
+    return this.builder.emit({ op: "warpSize" }, [], ["i32"])[0];
+  }
+
+  private warpSizeSlot(): ValueId {
+    const slot = this.builder.local({ name: "warpSize", size: 4, align: 4 });
+    this.builder.emit({ op: "store", access: { bytes: 4, align: 4 } }, [slot, this.warpSize()]);
+    return slot;
   }
 
   private address({ base, indices, offset }: AddressComputation): ValueId {
@@ -102,7 +122,12 @@ export class FunctionContext {
       const [value] = this.valueOf(index).scalars;
       const truncated = resize(builder, value, Math.min(value.bits, this.module.types.pointer.bits));
       const [count] = resize(builder, truncated, 64, true).parts;
-      pointer = builder.compute("ptradd", "ptr", pointer, scale === 1n ? count : builder.binary("mul", count, scale));
+      pointer = builder.compute(
+        "ptradd",
+        "ptr",
+        pointer,
+        scale === 1n ? count : builder.binary("mul", count, scale),
+      );
     }
     return builder.offset(pointer, offset);
   }

@@ -43,7 +43,10 @@ function bindParameters(
 ): ValueId[] {
   return parameters.flatMap((parameter, index) => {
     if (signature) {
-      context.values.set(parameter.name, kernelArgument(context, parameter, signature.parameters[index].offset));
+      context.values.set(
+        parameter.name,
+        kernelArgument(context, parameter, signature.parameters[index].offset),
+      );
       return [];
     }
     const passed = assemble(parameter.type, (type) => context.builder.newValue(type));

@@ -1,5 +1,11 @@
 /** Reads the textual LLVM IR that Clang makes for NVPTX, optimised or not, into the kernel IR's flow graphs. */
-import { type FlowFunction, type FlowModule, type Global, type Kernel, UNKNOWN_LOCATION } from "@hipts/kernel-ir";
+import {
+  type FlowFunction,
+  type FlowModule,
+  type Global,
+  type Kernel,
+  UNKNOWN_LOCATION,
+} from "@hipts/kernel-ir";
 import { signatureOf } from "./debug/signatures.ts";
 import { SourceTypes } from "./debug/source-types.ts";
 import { MalformedIrError } from "./errors.ts";

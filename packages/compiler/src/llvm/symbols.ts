@@ -86,7 +86,8 @@ export class Symbols {
   private addFunction(name: string, firstUse: LocationId): number {
     const { outline, types, metadata } = this.module;
     const text = outline.functions.get(name);
-    if (!text) throw new Untranslatable(`${nameFromSymbol(name)} is used in device code but has no definition there`);
+    if (!text)
+      throw new Untranslatable(`${nameFromSymbol(name)} is used in device code but has no definition there`);
     const header = readHeader(text.header, outline, types);
     const subprogram = metadata.attachedTo(text.header);
     this.indices.set(name, this.functions.length);

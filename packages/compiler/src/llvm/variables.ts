@@ -54,7 +54,8 @@ function translate(module: ModuleContext, name: string, definition: string, at: 
   const space = spaceOf(linkerName, modifiers);
   const isShared = space === "shared" || space === "dynamicShared";
   const size = space === "dynamicShared" ? 0 : sizeOf(type);
-  if (size > LARGEST_VARIABLE) throw new Untranslatable(`this variable has ${size} bytes; the limit is 4 GiB`);
+  if (size > LARGEST_VARIABLE)
+    throw new Untranslatable(`this variable has ${size} bytes; the limit is 4 GiB`);
   const written = isExternal(modifiers) ? undefined : module.operands.read(scanner, type);
   const constant = storage ? ({ type, kind: "global", name: storage } as const) : written;
   const declaration = declarationOf(module, definition);

@@ -4,7 +4,7 @@ import { Untranslatable } from "../errors.ts";
 import type { MetadataNode } from "./metadata.ts";
 
 /** The device headers, and the C and C++ headers that come with Clang. */
-const LIBRARY_PATH = /^\/(?:hipts\/include|usr\/include|usr\/lib\/clang)\//;
+const LIBRARY_PATH = /^\/hipts\/(?:include|sysroot)\//;
 
 function pathOf(node: MetadataNode): string {
   const file = node.child("file");

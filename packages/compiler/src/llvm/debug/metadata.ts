@@ -15,7 +15,8 @@ export class MetadataNode {
   ) {
     this.kind = /!(DI\w+)\(/.exec(source)?.[1] ?? "";
     FIELD.lastIndex = 0;
-    for (let field = FIELD.exec(source); field; field = FIELD.exec(source)) this.fields.set(field[1], field[2]);
+    for (let field = FIELD.exec(source); field; field = FIELD.exec(source))
+      this.fields.set(field[1], field[2]);
   }
 
   text(field: string): string {

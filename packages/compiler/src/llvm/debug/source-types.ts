@@ -54,7 +54,9 @@ function basicType(node: MetadataNode, spelling: string, size: number): CType {
   if (encoding === "DW_ATE_boolean") return { kind: "scalar", scalar: "bool", spelling, size };
   if (encoding === "DW_ATE_complex_float") {
     const element: CType = { kind: "scalar", scalar: size === 8 ? "f32" : "f64", spelling, size: size / 2 };
-    return size >= 8 ? { kind: "array", element, length: 2, spelling, size } : { kind: "opaque", spelling, size };
+    return size >= 8
+      ? { kind: "array", element, length: 2, spelling, size }
+      : { kind: "opaque", spelling, size };
   }
   if (size > 8) return { kind: "array", element: WORD, length: size / 8, spelling, size };
   if (!Number.isInteger(Math.log2(size))) return { kind: "opaque", spelling, size };
@@ -117,7 +119,9 @@ export class SourceTypes {
       const bitOffset = member.number("offset");
       const offset = Math.floor(bitOffset / 8);
       if (name === "") {
-        return "fields" in type ? type.fields.map((field) => ({ ...field, offset: offset + field.offset })) : [];
+        return "fields" in type
+          ? type.fields.map((field) => ({ ...field, offset: offset + field.offset }))
+          : [];
       }
       if (!member.hasFlag("DIFlagBitField")) return [{ name, offset, type }];
       return [{ name, offset, type, bits: { first: bitOffset % 8, count: member.number("size") } }];

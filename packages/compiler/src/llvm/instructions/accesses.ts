@@ -1,9 +1,10 @@
 /** Instructions that reserve, address, read or write memory. */
 import type { MemoryOrder, MemoryScope } from "@hipts/kernel-ir";
 import { Untranslatable } from "../errors.ts";
+import { WARP_SIZE_VARIABLE } from "../function-context.ts";
 import { atomicUpdate, compareExchange } from "../lower/atomics.ts";
 import { type AccessOptions, load, store } from "../lower/memory.ts";
-import { partsOf } from "../lower/values.ts";
+import { integer, partsOf, single } from "../lower/values.ts";
 import { alignOf, type LlvmType } from "../text/types.ts";
 import { type InstructionReaders, type InstructionText, lastFlag } from "./reader.ts";
 
@@ -35,12 +36,16 @@ function readOptions({ scanner, flags }: InstructionText, type: LlvmType): Acces
 export const ACCESS_READERS: InstructionReaders = {
   alloca(context, { scanner, result }) {
     const element = context.module.types.read(scanner);
-    const count = /^, i\d/.test(scanner.rest()) ? context.builder.constantOf(partsOf(context.next(scanner))[0]) : 1n;
+    const count = /^, i\d/.test(scanner.rest())
+      ? context.builder.constantOf(partsOf(context.next(scanner))[0])
+      : 1n;
     if (count === undefined || !context.inEntryBlock) {
       throw new Untranslatable("alloca and arrays of variable length are not supported in device code");
     }
     const align = scanner.accept(", align") ? scanner.count() : alignOf(element);
-    return context.pointer(context.allocate(result, { kind: "array", element, length: Number(count) }, align));
+    return context.pointer(
+      context.allocate(result, { kind: "array", element, length: Number(count) }, align),
+    );
   },
   getelementptr: (context, { scanner }) => context.valueOf(context.module.operands.address(scanner)),
   load(context, instruction) {
@@ -49,7 +54,11 @@ export const ACCESS_READERS: InstructionReaders = {
     const type = types.read(scanner);
     scanner.expect(",");
     const source = operands.typed(scanner);
-    const managed = source.kind === "global" && type.kind === "ptr" && symbols.managedStorage(source.name);
+    const name = source.kind === "global" ? source.name : "";
+    if (name === WARP_SIZE_VARIABLE && type.kind === "int" && type.bits === 32) {
+      return single(integer(32, context.warpSize()));
+    }
+    const managed = name !== "" && type.kind === "ptr" && symbols.managedStorage(name);
     if (managed) return context.valueOf({ type, kind: "global", name: managed });
     return load(context.builder, type, partsOf(context.valueOf(source))[0], readOptions(instruction, type));
   },
@@ -69,7 +78,12 @@ export const ACCESS_READERS: InstructionReaders = {
     const [pointer] = partsOf(context.typed(instruction.scanner));
     const expected = context.next(instruction.scanner);
     const replacement = context.next(instruction.scanner);
-    return compareExchange(context.builder, pointer, [expected, replacement], readOptions(instruction, expected.type));
+    return compareExchange(
+      context.builder,
+      pointer,
+      [expected, replacement],
+      readOptions(instruction, expected.type),
+    );
   },
   fence({ builder }, { flags }) {
     const scope = flags.get("syncscope")?.slice(1, -1);

@@ -14,7 +14,10 @@ function readMember(scanner: Scanner, aggregate: LlvmType): { type: LlvmType; st
   while (scanner.accept(",") && scanner.peek() !== "!") {
     const index = scanner.count();
     const member = memberOf(type, index).type;
-    start += type.kind === "struct" ? scalarCount(structOf(type.fields.slice(0, index))) : index * scalarCount(member);
+    start +=
+      type.kind === "struct"
+        ? scalarCount(structOf(type.fields.slice(0, index)))
+        : index * scalarCount(member);
     type = member;
   }
   return { type, start, end: start + scalarCount(type) };
@@ -44,13 +47,18 @@ export const AGGREGATE_READERS: InstructionReaders = {
   extractelement(context, { scanner }) {
     const { scalars } = context.typed(scanner);
     const index = context.next(scanner);
-    return single(scalars.reduce((found, value, lane) => forLane(context.builder, index, lane, value, found)));
+    return single(
+      scalars.reduce((found, value, lane) => forLane(context.builder, index, lane, value, found)),
+    );
   },
   insertelement(context, { scanner }) {
     const { type, scalars } = context.typed(scanner);
     const [element] = context.next(scanner).scalars;
     const index = context.next(scanner);
-    return { type, scalars: scalars.map((value, lane) => forLane(context.builder, index, lane, element, value)) };
+    return {
+      type,
+      scalars: scalars.map((value, lane) => forLane(context.builder, index, lane, element, value)),
+    };
   },
   shufflevector(context, { scanner }) {
     const first = context.typed(scanner);

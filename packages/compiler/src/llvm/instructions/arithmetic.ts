@@ -44,7 +44,21 @@ function conversion(opcode: string): InstructionReader {
   };
 }
 
-const INTEGER_OPCODES = ["add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "and", "or", "xor", "shl", "lshr", "ashr"] as const;
+const INTEGER_OPCODES = [
+  "add",
+  "sub",
+  "mul",
+  "udiv",
+  "sdiv",
+  "urem",
+  "srem",
+  "and",
+  "or",
+  "xor",
+  "shl",
+  "lshr",
+  "ashr",
+] as const;
 
 export const ARITHMETIC_READERS: InstructionReaders = {
   ...Object.fromEntries(INTEGER_OPCODES.map((op) => [op, integerBinary(op)])),
@@ -54,11 +68,16 @@ export const ARITHMETIC_READERS: InstructionReaders = {
   icmp: binary(({ builder }, left, right, flags) => {
     const predicate = lastFlag(flags);
     // The sign of a 32-bit pointer is not that of its register.
-    const [first, second] = [left, right].map((value) => (predicate[0] === "s" ? toBits(builder, value) : value));
+    const [first, second] = [left, right].map((value) =>
+      predicate[0] === "s" ? toBits(builder, value) : value,
+    );
     return integer(1, compare(builder, predicate, first, second));
   }),
   fcmp: binary(({ builder }, left, right, flags) =>
-    integer(1, compareFloats(builder, lastFlag(flags), computable(builder, left), computable(builder, right))),
+    integer(
+      1,
+      compareFloats(builder, lastFlag(flags), computable(builder, left), computable(builder, right)),
+    ),
   ),
   fneg(context, { scanner }) {
     const { type, scalars } = context.typed(scanner);

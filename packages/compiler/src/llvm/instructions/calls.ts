@@ -21,13 +21,23 @@ function readArguments(context: FunctionContext, scanner: Scanner): Argument[] {
   });
 }
 
-function emitCall({ builder }: FunctionContext, operation: FlowOperation, args: ValueId[], type: LlvmType): Value {
+function emitCall(
+  { builder }: FunctionContext,
+  operation: FlowOperation,
+  args: ValueId[],
+  type: LlvmType,
+): Value {
   const results = builder.emit(operation, args, partTypes(type));
   let next = 0;
   return assemble(type, () => results[next++]);
 }
 
-function callByName(context: FunctionContext, name: string, args: Argument[], type: LlvmType): Value | undefined {
+function callByName(
+  context: FunctionContext,
+  name: string,
+  args: Argument[],
+  type: LlvmType,
+): Value | undefined {
   const { builder, module } = context;
   const parts = args.flatMap(partsOf);
   const given = parts.map((part) => builder.types[part]);
@@ -51,7 +61,9 @@ function callByName(context: FunctionContext, name: string, args: Argument[], ty
   }
   if (name.startsWith("llvm.")) return callIntrinsic(context, name, args, type);
   if (name !== "__hipts_assert_fail") {
-    throw new Untranslatable(`${nameFromSymbol(name)} is called from device code but has no definition there`);
+    throw new Untranslatable(
+      `${nameFromSymbol(name)} is called from device code but has no definition there`,
+    );
   }
   builder.trap("assert", parts);
   return undefined;
@@ -61,7 +73,9 @@ const readCall: InstructionReader = (context, { scanner }) => {
   const { types, operands, symbols } = context.module;
   const type = types.read(scanner);
   if (scanner.peek() === "(") {
-    throw new Untranslatable("functions with variable arguments, other than printf, are not supported in device code");
+    throw new Untranslatable(
+      "functions with variable arguments, other than printf, are not supported in device code",
+    );
   }
   if (scanner.accept("asm ")) {
     // An empty statement without outputs only holds back the optimiser, which has already run.
@@ -78,4 +92,9 @@ const readCall: InstructionReader = (context, { scanner }) => {
 };
 
 /** After `tail` and its like, `call` is one more flag. */
-export const CALL_READERS: InstructionReaders = { call: readCall, tail: readCall, musttail: readCall, notail: readCall };
+export const CALL_READERS: InstructionReaders = {
+  call: readCall,
+  tail: readCall,
+  musttail: readCall,
+  notail: readCall,
+};

@@ -42,7 +42,8 @@ const UPDATES: ReadonlyMap<string, Update> = new Map(
     fminimum: { compute: (builder, old, operand) => extreme(builder, "fmin", [old, operand], true) },
     fmaximum: { compute: (builder, old, operand) => extreme(builder, "fmax", [old, operand], true) },
     nand: {
-      compute: (builder, old, operand) => arithmetic(builder, "xor", arithmetic(builder, "and", old, operand), -1n),
+      compute: (builder, old, operand) =>
+        arithmetic(builder, "xor", arithmetic(builder, "and", old, operand), -1n),
     },
     usub_sat: { compute: saturatingSubtract },
     usub_cond: {
@@ -52,11 +53,17 @@ const UPDATES: ReadonlyMap<string, Update> = new Map(
     uinc_wrap: {
       native: "incrementWrap",
       compute: (builder, old, limit) =>
-        choose(builder, compare(builder, "uge", old, limit), literal(builder, old, 0n), arithmetic(builder, "add", old, 1n)),
+        choose(
+          builder,
+          compare(builder, "uge", old, limit),
+          literal(builder, old, 0n),
+          arithmetic(builder, "add", old, 1n),
+        ),
     },
     udec_wrap: {
       native: "decrementWrap",
-      compute: (builder, old, limit) => arithmetic(builder, "umin", arithmetic(builder, "sub", old, 1n), limit),
+      compute: (builder, old, limit) =>
+        arithmetic(builder, "umin", arithmetic(builder, "sub", old, 1n), limit),
     },
   }),
 );
@@ -76,7 +83,11 @@ function emitAtomic(
 ): Scalar {
   const access = accessOf(operands[0].bits, options);
   const args = operands.map(({ parts }) => parts[0]);
-  const results = builder.emit({ op: "atomic", operation, access }, [pointer, ...args], [builder.types[args[0]]]);
+  const results = builder.emit(
+    { op: "atomic", operation, access },
+    [pointer, ...args],
+    [builder.types[args[0]]],
+  );
   return scalar(operands[0], ...results);
 }
 
@@ -104,7 +115,9 @@ function retry(
   const [last] = builder.loop(guess, ([expected]) => {
     const old = fieldOf(expected);
     const change = builder.binary("shl", builder.binary("xor", old.parts[0], next(old).parts[0]), shift);
-    const operands = [expected, builder.binary("xor", expected, change)].map((value) => integer(wordBits, value));
+    const operands = [expected, builder.binary("xor", expected, change)].map((value) =>
+      integer(wordBits, value),
+    );
     const [found] = emitAtomic(builder, "compareExchange", word, operands, options).parts;
     return { next: [found], again: builder.compare("ne", found, expected) };
   });
@@ -151,7 +164,12 @@ export function compareExchange(
   const old =
     expected.bits >= 32
       ? emitAtomic(builder, "compareExchange", pointer, [expected, replacement], options)
-      : retry(builder, pointer, expected.bits, options, (found) => choose(builder, isExpected(found), replacement, found));
-  const scalars = [...reinterpret(builder, single(old), operands[0].type).scalars, integer(1, isExpected(old))];
+      : retry(builder, pointer, expected.bits, options, (found) =>
+          choose(builder, isExpected(found), replacement, found),
+        );
+  const scalars = [
+    ...reinterpret(builder, single(old), operands[0].type).scalars,
+    integer(1, isExpected(old)),
+  ];
   return { type: structOf(scalars), scalars };
 }

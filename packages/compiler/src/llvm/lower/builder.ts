@@ -88,7 +88,11 @@ export class Builder {
     return this.blocks;
   }
 
-  emit(operation: FlowOperation, args: readonly ValueId[], resultTypes: readonly ValueType[] = []): ValueId[] {
+  emit(
+    operation: FlowOperation,
+    args: readonly ValueId[],
+    resultTypes: readonly ValueType[] = [],
+  ): ValueId[] {
     const results = resultTypes.map((type) => this.newValue(type));
     this.current.instructions.push({ ...operation, args, results, at: this.at });
     return results;
@@ -156,7 +160,9 @@ export class Builder {
 
   select(condition: ValueId, first: Input, second: Input): ValueId {
     const [ifTrue, ifFalse] = this.pair(first, second);
-    return ifTrue === ifFalse ? ifTrue : this.compute("select", this.types[ifTrue], condition, ifTrue, ifFalse);
+    return ifTrue === ifFalse
+      ? ifTrue
+      : this.compute("select", this.types[ifTrue], condition, ifTrue, ifFalse);
   }
 
   offset(pointer: ValueId, bytes: bigint): ValueId {

@@ -66,7 +66,12 @@ function floatToWideInteger(builder: Builder, value: ValueId, bits: number): Sca
   const exponent = builder.binary("sub", field, bias + fractionBits);
   const large = arithmetic(builder, "shl", significand, resize(builder, integer(32, exponent), bits));
   const small = integer(64, builder.compute("fptoui", "i64", builder.unary("fabs", double.parts[0])));
-  const magnitude = choose(builder, builder.compare("slt", exponent, 0n), resize(builder, small, bits), large);
+  const magnitude = choose(
+    builder,
+    builder.compare("slt", exponent, 0n),
+    resize(builder, small, bits),
+    large,
+  );
   return negateIf(builder, isNegative(builder, pattern), magnitude);
 }
 
@@ -77,7 +82,12 @@ export function floatToInteger(builder: Builder, value: ValueId, signed: boolean
   return wrap(builder, bits, [builder.compute(op, bits <= 32 ? "i32" : "i64", value)]);
 }
 
-export function floatToSaturatedInteger(builder: Builder, source: Scalar, signed: boolean, bits: number): Scalar {
+export function floatToSaturatedInteger(
+  builder: Builder,
+  source: Scalar,
+  signed: boolean,
+  bits: number,
+): Scalar {
   const value = computable(builder, source);
   const converted = floatToInteger(builder, value, signed, bits);
   if (bits === 32 || bits === 64) return converted;
@@ -97,7 +107,8 @@ export function floatToSaturatedInteger(builder: Builder, source: Scalar, signed
 type LaneCast = (builder: Builder, value: Scalar, to: ScalarType, fits: boolean) => Scalar;
 
 const pointerToInteger: LaneCast = (builder, value, to) => resize(builder, toBits(builder, value), to.bits);
-const floatToFloat: LaneCast = (builder, value, to) => floatFrom(builder, to.bits, computable(builder, value));
+const floatToFloat: LaneCast = (builder, value, to) =>
+  floatFrom(builder, to.bits, computable(builder, value));
 
 const LANE_CASTS: Readonly<Record<string, LaneCast>> = {
   trunc: (builder, value, to, fits) => resize(builder, value, to.bits, false, fits),
@@ -142,5 +153,8 @@ export function reinterpretAsInteger(builder: Builder, value: Value): Scalar {
 /** `fits` promises that a truncation drops only zeros. */
 export function cast(builder: Builder, opcode: string, value: Value, type: LlvmType, fits = false): Value {
   if (opcode === "bitcast") return reinterpret(builder, value, type);
-  return { type, scalars: value.scalars.map((lane) => LANE_CASTS[opcode](builder, lane, laneType(type), fits)) };
+  return {
+    type,
+    scalars: value.scalars.map((lane) => LANE_CASTS[opcode](builder, lane, laneType(type), fits)),
+  };
 }

@@ -13,7 +13,8 @@ const SPECIAL_REGISTER = "llvm.nvvm.read.ptx.sreg.";
 const calls = new Map<string, DeviceCall>();
 
 function define(names: readonly string[], call: DeviceCall): void {
-  for (const name of names) calls.set(name.includes(".") || name === "vprintf" ? name : `__hipts_${name}`, call);
+  for (const name of names)
+    calls.set(name.includes(".") || name === "vprintf" ? name : `__hipts_${name}`, call);
 }
 
 for (const [op, name, register] of [
@@ -24,11 +25,18 @@ for (const [op, name, register] of [
 ] as const) {
   for (const axis of [0, 1, 2] as const) {
     const letter = "xyz"[axis];
-    define([`${name}_${letter}`, `${SPECIAL_REGISTER}${register}.${letter}`], { operation: { op, axis }, gives: "i32" });
+    define([`${name}_${letter}`, `${SPECIAL_REGISTER}${register}.${letter}`], {
+      operation: { op, axis },
+      gives: "i32",
+    });
   }
 }
 for (const mode of ["index", "up", "down", "xor"] as const) {
-  define([`shuffle_${mode}`], { operation: { op: "shuffle", mode }, takes: ["i64", "i32", "i32", "i32"], gives: "i32" });
+  define([`shuffle_${mode}`], {
+    operation: { op: "shuffle", mode },
+    takes: ["i64", "i32", "i32", "i32"],
+    gives: "i32",
+  });
 }
 define(["warp_size", `${SPECIAL_REGISTER}warpsize`], { operation: { op: "warpSize" }, gives: "i32" });
 define(["lane_id", `${SPECIAL_REGISTER}laneid`], { operation: { op: "laneId" }, gives: "i32" });

@@ -29,15 +29,32 @@ function round(builder: Builder, value: ValueId): ValueId {
 }
 
 /** Orders -0 before +0. With `propagatesNan` a NaN wins; without it, a number does. */
-export function extreme(builder: Builder, op: "fmin" | "fmax", operands: Scalar[], propagatesNan: boolean): Scalar {
+export function extreme(
+  builder: Builder,
+  op: "fmin" | "fmax",
+  operands: Scalar[],
+  propagatesNan: boolean,
+): Scalar {
   const [left, right] = operands.map((operand) => computable(builder, operand));
   const [leftBits, rightBits] = operands.map((operand) => floatToBits(builder, operand));
-  const ofEquals = floatFromBits(builder, arithmetic(builder, op === "fmin" ? "or" : "and", leftBits, rightBits));
+  const ofEquals = floatFromBits(
+    builder,
+    arithmetic(builder, op === "fmin" ? "or" : "and", leftBits, rightBits),
+  );
   let result = builder.binary(op, left, right);
   if (propagatesNan) {
-    result = builder.select(compareFloats(builder, "ord", left, right), result, builder.binary("fadd", left, right));
+    result = builder.select(
+      compareFloats(builder, "ord", left, right),
+      result,
+      builder.binary("fadd", left, right),
+    );
   }
-  return choose(builder, builder.compare("feq", left, right), ofEquals, floatFrom(builder, ofEquals.bits, result));
+  return choose(
+    builder,
+    builder.compare("feq", left, right),
+    ofEquals,
+    floatFrom(builder, ofEquals.bits, result),
+  );
 }
 
 /** Scales in up to three steps. Those that go down stop short of the subnormals, so only the last rounds. */
@@ -47,7 +64,11 @@ function loadExponent(builder: Builder, [source, power]: Scalar[]): Scalar {
   const { fractionBits, bias } = formatOf(builder.widthOf(value));
   const lowest = 1n - bias;
   for (let round = 0; round < 2; round++) {
-    const downward = builder.select(builder.compare("slt", remaining, lowest), lowest + fractionBits + 1n, 0n);
+    const downward = builder.select(
+      builder.compare("slt", remaining, lowest),
+      lowest + fractionBits + 1n,
+      0n,
+    );
     const step = builder.select(builder.compare("slt", bias, remaining), bias, downward);
     value = builder.binary("fmul", value, powerOfTwo(builder, value, step));
     remaining = builder.binary("sub", remaining, step);
@@ -68,7 +89,10 @@ function splitExponent(builder: Builder, [source]: Scalar[]): Scalar[] {
   const field = fieldOf(pattern);
   const isNormal = builder.compare("ult", builder.binary("sub", field, 1n), 2n * bias);
   const signAndFraction = arithmetic(builder, "and", pattern, ~((2n * bias + 1n) << fractionBits));
-  const fraction = floatFromBits(builder, arithmetic(builder, "or", signAndFraction, (bias - 1n) << fractionBits));
+  const fraction = floatFromBits(
+    builder,
+    arithmetic(builder, "or", signAndFraction, (bias - 1n) << fractionBits),
+  );
   const exponent = builder.binary("sub", builder.binary("sub", field, bias - 1n), boost);
   return [
     floatFrom(builder, source.bits, builder.select(isNormal, fraction.parts[0], value)),
@@ -80,7 +104,9 @@ function splitFraction(builder: Builder, [source]: Scalar[]): Scalar[] {
   const value = computable(builder, source);
   const whole = builder.unary("ftrunc", value);
   const rest = builder.select(builder.compare("feq", value, whole), 0n, builder.binary("fsub", value, whole));
-  return [builder.binary("copysign", rest, value), whole].map((part) => floatFrom(builder, source.bits, part));
+  return [builder.binary("copysign", rest, value), whole].map((part) =>
+    floatFrom(builder, source.bits, part),
+  );
 }
 
 /** Each class is a range of magnitudes; neighbouring classes that are asked for share one comparison. */
@@ -90,7 +116,15 @@ function isInClass(builder: Builder, [value, classes]: Scalar[]): Scalar {
   const infinity = (2n * bias + 1n) << fractionBits;
   const signBit = 1n << BigInt(value.bits - 1);
   // Zero, subnormal, normal, infinite, signalling and quiet, and their bits in the mask for each sign.
-  const bounds = [0n, 1n, 1n << fractionBits, infinity, infinity + 1n, infinity + (1n << (fractionBits - 1n)), signBit];
+  const bounds = [
+    0n,
+    1n,
+    1n << fractionBits,
+    infinity,
+    infinity + 1n,
+    infinity + (1n << (fractionBits - 1n)),
+    signBit,
+  ];
   const [negative, positive] = [
     [5, 4, 3, 2, 0, 1],
     [6, 7, 8, 9, 0, 1],

@@ -34,7 +34,10 @@ export function floatFrom(builder: Builder, bits: number, value: ValueId): Scala
 }
 
 export function floatToBits(builder: Builder, { bits, parts }: Scalar): Scalar {
-  return integer(bits, bits === 16 ? parts[0] : builder.compute("bitcast", bits === 32 ? "i32" : "i64", parts[0]));
+  return integer(
+    bits,
+    bits === 16 ? parts[0] : builder.compute("bitcast", bits === 32 ? "i32" : "i64", parts[0]),
+  );
 }
 
 export function floatFromBits(builder: Builder, { bits, parts }: Scalar): Scalar {

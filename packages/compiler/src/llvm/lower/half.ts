@@ -14,10 +14,14 @@ const SINGLE_INFINITY = 0x7f800000n;
 export function halfToSingle(builder: Builder, half: ValueId): ValueId {
   const magnitude = builder.binary("and", half, 0x7fffn);
   const placed = builder.binary("shl", magnitude, DROPPED_BITS);
-  const isFinite = builder.compare("slt", magnitude, HALF_INFINITY);
-  const normal = builder.binary("add", placed, builder.select(isFinite, REBIAS, 2n * REBIAS));
+  const isNumber = builder.compare("slt", magnitude, HALF_INFINITY);
+  const normal = builder.binary("add", placed, builder.select(isNumber, REBIAS, 2n * REBIAS));
   const steps = builder.compute("sitofp", "f32", magnitude);
-  const subnormal = builder.compute("bitcast", "i32", builder.binary("fmul", steps, builder.float(steps, 2 ** -24)));
+  const subnormal = builder.compute(
+    "bitcast",
+    "i32",
+    builder.binary("fmul", steps, builder.float(steps, 2 ** -24)),
+  );
   const unsigned = builder.select(builder.compare("slt", magnitude, 0x400n), subnormal, normal);
   const sign = builder.binary("shl", builder.binary("xor", half, magnitude), 16n);
   return builder.compute("bitcast", "f32", builder.binary("or", unsigned, sign));
@@ -44,7 +48,11 @@ function doubleToOddSingleBits(builder: Builder, double: ValueId): ValueId {
   const overshot = builder.compare("flt", builder.unary("fabs", double), builder.unary("fabs", restored));
   const bits = builder.compute("bitcast", "i32", nearest);
   const truncated = builder.binary("sub", bits, builder.compute("zext", "i32", overshot));
-  return builder.binary("or", truncated, builder.compute("zext", "i32", builder.compare("fne", double, restored)));
+  return builder.binary(
+    "or",
+    truncated,
+    builder.compute("zext", "i32", builder.compare("fne", double, restored)),
+  );
 }
 
 /** Rounds an `f32` or an `f64` to the nearest half, ties to even. */

@@ -57,7 +57,12 @@ function funnel(builder: Builder, op: "shl" | "lshr", [high, low, count]: Scalar
   const distance = Number.isInteger(Math.log2(bits))
     ? arithmetic(builder, "and", count, BigInt(bits - 1))
     : arithmetic(builder, "urem", count, BigInt(bits));
-  const shifted = arithmetic(builder, op, concatenate(builder, [low, high]), resize(builder, distance, 2 * bits));
+  const shifted = arithmetic(
+    builder,
+    op,
+    concatenate(builder, [low, high]),
+    resize(builder, distance, 2 * bits),
+  );
   return extractBits(builder, shifted, op === "shl" ? bits : 0, bits);
 }
 
@@ -71,7 +76,10 @@ function withOverflow(builder: Builder, op: IntegerOp, signed: boolean, [left, r
   }
   const result = arithmetic(builder, op, left, right);
   const movedBack = compare(builder, `${signed ? "s" : "u"}${op === "add" ? "lt" : "gt"}`, result, left);
-  return [result, integer(1, signed ? builder.binary("xor", movedBack, isNegative(builder, right)) : movedBack)];
+  return [
+    result,
+    integer(1, signed ? builder.binary("xor", movedBack, isNegative(builder, right)) : movedBack),
+  ];
 }
 
 export function saturatingSubtract(builder: Builder, left: Scalar, right: Scalar): Scalar {
@@ -82,7 +90,9 @@ function saturating(builder: Builder, op: IntegerOp, signed: boolean, [left, rig
   const limit = (value: bigint): Scalar => literal(builder, left, value);
   const lowest = 1n << BigInt(left.bits - 1);
   // An overflow always goes beyond the limit on the side of the left operand.
-  const bound = signed ? choose(builder, isNegative(builder, left), limit(lowest), limit(lowest - 1n)) : limit(-1n);
+  const bound = signed
+    ? choose(builder, isNegative(builder, left), limit(lowest), limit(lowest - 1n))
+    : limit(-1n);
   if (op === "shl") {
     const shifted = arithmetic(builder, op, left, right);
     const restored = arithmetic(builder, signed ? "ashr" : "lshr", shifted, right);

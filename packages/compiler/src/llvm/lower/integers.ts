@@ -45,7 +45,9 @@ export function wrap(builder: Builder, bits: number, parts: Limbs): Scalar {
   if (spare === 0) return integer(bits, ...parts);
   const top = parts[parts.length - 1];
   const masked = builder.binary("and", top, (1n << BigInt(builder.widthOf(top) - spare)) - 1n);
-  return bits === 1 ? integer(1, builder.compare("ne", masked, 0n)) : integer(bits, ...parts.slice(0, -1), masked);
+  return bits === 1
+    ? integer(1, builder.compare("ne", masked, 0n))
+    : integer(bits, ...parts.slice(0, -1), masked);
 }
 
 /** The parts as `i32` or `i64` values, with the spare bits filled according to `signed`. */
@@ -72,12 +74,17 @@ export function resize(builder: Builder, value: Scalar, bits: number, signed = f
   const widens = bits > value.bits;
   const fillsWithSign = signed && widens;
   const types = registerTypes(integerType(Math.max(bits, 2)));
-  const parts = (value.bits === 1 ? value.parts : filledParts(builder, value, fillsWithSign)).slice(0, types.length);
+  const parts = (value.bits === 1 ? value.parts : filledParts(builder, value, fillsWithSign)).slice(
+    0,
+    types.length,
+  );
   if (builder.types[parts[0]] !== types[0]) {
     parts[0] = builder.compute(widens ? (signed ? "sext" : "zext") : "trunc", types[0], parts[0]);
   }
   if (parts.length < types.length) {
-    const fill = fillsWithSign ? builder.binary("ashr", parts[parts.length - 1], 63n) : builder.constant("i64", 0n);
+    const fill = fillsWithSign
+      ? builder.binary("ashr", parts[parts.length - 1], 63n)
+      : builder.constant("i64", 0n);
     while (parts.length < types.length) parts.push(fill);
   }
   const isClean = widens ? !signed : fits && bits > 1;
@@ -89,7 +96,12 @@ function asScalar(builder: Builder, like: Scalar, value: Scalar | bigint): Scala
 }
 
 /** `predicate` is one of `icmp`'s. The operands may be pointers. */
-export function compare(builder: Builder, predicate: string, first: Scalar, second: Scalar | bigint): ValueId {
+export function compare(
+  builder: Builder,
+  predicate: string,
+  first: Scalar,
+  second: Scalar | bigint,
+): ValueId {
   const found = PREDICATES.get(predicate);
   if (!found) throw new MalformedIrError(`"${predicate}" is not an integer comparison`);
   const [op, swapped] = found;
@@ -104,12 +116,24 @@ export function isNegative(builder: Builder, value: Scalar): ValueId {
   return builder.compare("slt", parts[parts.length - 1], 0n);
 }
 
-function divideWide(builder: Builder, result: "div" | "rem", signed: boolean, left: Limbs, right: Limbs): Limbs {
+function divideWide(
+  builder: Builder,
+  result: "div" | "rem",
+  signed: boolean,
+  left: Limbs,
+  right: Limbs,
+): Limbs {
   if (!signed) return divideLimbs(builder, left, right)[result];
-  const [leftSign, rightSign] = [left, right].map((limbs) => builder.compare("slt", limbs[limbs.length - 1], 0n));
+  const [leftSign, rightSign] = [left, right].map((limbs) =>
+    builder.compare("slt", limbs[limbs.length - 1], 0n),
+  );
   const dividend = negateLimbsIf(builder, leftSign, left);
   const magnitude = divideLimbs(builder, dividend, negateLimbsIf(builder, rightSign, right))[result];
-  return negateLimbsIf(builder, result === "div" ? builder.binary("xor", leftSign, rightSign) : leftSign, magnitude);
+  return negateLimbsIf(
+    builder,
+    result === "div" ? builder.binary("xor", leftSign, rightSign) : leftSign,
+    magnitude,
+  );
 }
 
 function wideArithmetic(builder: Builder, op: IntegerOp, left: Limbs, right: Limbs): Limbs {
@@ -153,7 +177,8 @@ export function arithmetic(
   const signed = SIGNED_OPS.has(op);
   const left = filledParts(builder, first, signed);
   const right = filledParts(builder, other, signed && op !== "ashr");
-  const parts = left.length === 1 ? [builder.binary(op, left[0], right[0])] : wideArithmetic(builder, op, left, right);
+  const parts =
+    left.length === 1 ? [builder.binary(op, left[0], right[0])] : wideArithmetic(builder, op, left, right);
   const spills = bits === 1 || signed || (WIDENING_OPS.has(op) && !fits);
   return spills ? wrap(builder, bits, parts) : integer(bits, ...parts);
 }

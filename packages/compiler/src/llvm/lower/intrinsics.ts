@@ -41,7 +41,12 @@ const LANE_INTRINSICS: ReadonlyMap<string, LaneIntrinsic> = new Map(
       literal(builder, { kind: "int", bits }, builder.constantOf(wantsMinimum.parts[0]) ? 0n : -1n),
     // As an offset, so that the result keeps the pointer's allocation.
     ptrmask: (builder, [pointer, mask]) => {
-      const cleared = arithmetic(builder, "and", toBits(builder, pointer), arithmetic(builder, "xor", mask, -1n));
+      const cleared = arithmetic(
+        builder,
+        "and",
+        toBits(builder, pointer),
+        arithmetic(builder, "xor", mask, -1n),
+      );
       const offset = builder.binary("sub", 0n, resize(builder, cleared, 64).parts[0]);
       return scalar(pointer, builder.compute("ptradd", "ptr", pointer.parts[0], offset));
     },
@@ -67,7 +72,9 @@ export function callLibrary(context: FunctionContext, name: string, operands: Sc
   const { bits } = operands[0];
   // The product of two halves is exact in a double, where the sum then rounds harmlessly.
   if (name === "fma" && bits === 16) {
-    const [left, right, addend] = operands.map((half) => floatFrom(builder, 64, computable(builder, half)).parts[0]);
+    const [left, right, addend] = operands.map(
+      (half) => floatFrom(builder, 64, computable(builder, half)).parts[0],
+    );
     return floatFrom(builder, bits, builder.binary("fadd", builder.binary("fmul", left, right), addend));
   }
   const symbol = bits === 64 ? name : `${name}f`;
@@ -81,7 +88,9 @@ export function callLibrary(context: FunctionContext, name: string, operands: Sc
 
 function moveBytes(builder: Builder, name: string, [to, source, length]: Argument[]): void {
   const alignOf = (pointer: Argument): number => Number(pointer.attributes.get("align") ?? 1);
-  const args = [to.scalars[0], source.scalars[0], resize(builder, length.scalars[0], 64)].map(({ parts }) => parts[0]);
+  const args = [to.scalars[0], source.scalars[0], resize(builder, length.scalars[0], 64)].map(
+    ({ parts }) => parts[0],
+  );
   if (name.startsWith("memset")) builder.emit({ op: "fill", align: alignOf(to) }, args);
   else {
     const align = Math.min(alignOf(to), alignOf(source));
@@ -112,12 +121,18 @@ function expand(context: FunctionContext, name: string, args: Argument[], type: 
     return [lanes.reduce((total, lane) => step(builder, [total, lane], resultBits) as Scalar)];
   }
   const intrinsic = LANE_INTRINSICS.get(name);
-  if (!intrinsic) throw new Untranslatable(`the compiler builtin llvm.${name} is not supported in device code`);
+  if (!intrinsic)
+    throw new Untranslatable(`the compiler builtin llvm.${name} is not supported in device code`);
   const lanes = mapLanes(args, (...operands) => [intrinsic(builder, operands, resultBits)].flat());
   return lanes[0].flatMap((_, result) => lanes.map((lane) => lane[result]));
 }
 
-export function callIntrinsic(context: FunctionContext, symbol: string, args: Argument[], type: LlvmType): Value {
+export function callIntrinsic(
+  context: FunctionContext,
+  symbol: string,
+  args: Argument[],
+  type: LlvmType,
+): Value {
   const name = symbol.slice("llvm.".length).replace(TYPE_SUFFIXES, "");
   return { type, scalars: expand(context, name, args, type) };
 }

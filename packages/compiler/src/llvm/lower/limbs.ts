@@ -15,7 +15,8 @@ export function addLimbs(builder: Builder, op: "add" | "sub", left: Limbs, right
       const before = total;
       total = builder.binary(op, before, addend);
       if (index === left.length - 1 || total === before) continue;
-      const wrapped = op === "add" ? builder.compare("ult", total, before) : builder.compare("ult", before, addend);
+      const wrapped =
+        op === "add" ? builder.compare("ult", total, before) : builder.compare("ult", before, addend);
       carry = builder.binary("or", carry, builder.compute("zext", "i64", wrapped));
     }
     return total;
@@ -24,7 +25,9 @@ export function addLimbs(builder: Builder, op: "add" | "sub", left: Limbs, right
 
 export function negateLimbsIf(builder: Builder, condition: ValueId, value: Limbs): ValueId[] {
   const zero = value.map(() => builder.constant("i64", 0n));
-  return addLimbs(builder, "sub", zero, value).map((limb, index) => builder.select(condition, limb, value[index]));
+  return addLimbs(builder, "sub", zero, value).map((limb, index) =>
+    builder.select(condition, limb, value[index]),
+  );
 }
 
 function highProduct(builder: Builder, left: ValueId, right: ValueId): ValueId {
@@ -55,7 +58,13 @@ export function multiplyLimbs(builder: Builder, left: Limbs, right: Limbs): Valu
 }
 
 /** The high word of `high:low << count`, or the low word of `high:low >> count`; the count is modulo the width. */
-export function funnelShift(builder: Builder, op: Shift, high: ValueId, low: ValueId, count: ValueId): ValueId {
+export function funnelShift(
+  builder: Builder,
+  op: Shift,
+  high: ValueId,
+  low: ValueId,
+  count: ValueId,
+): ValueId {
   const width = BigInt(builder.widthOf(high));
   const [kept, entering] = op === "shl" ? [high, low] : [low, high];
   const [forward, backward] = op === "shl" ? (["shl", "lshr"] as const) : (["lshr", "shl"] as const);
@@ -73,12 +82,15 @@ export function funnelShift(builder: Builder, op: Shift, high: ValueId, low: Val
 }
 
 export function shiftLimbs(builder: Builder, op: Shift, value: Limbs, count: ValueId): ValueId[] {
-  const fill = op === "ashr" ? builder.binary("ashr", value[value.length - 1], 63n) : builder.constant("i64", 0n);
+  const fill =
+    op === "ashr" ? builder.binary("ashr", value[value.length - 1], 63n) : builder.constant("i64", 0n);
   const known = builder.constantOf(count);
   let limbs = value;
   for (let distance = 1; distance < value.length; distance *= 2) {
     const before = limbs;
-    const moved = before.map((_, index) => before[op === "shl" ? index - distance : index + distance] ?? fill);
+    const moved = before.map(
+      (_, index) => before[op === "shl" ? index - distance : index + distance] ?? fill,
+    );
     const bit = BigInt(64 * distance);
     if (known === undefined) {
       const moves = builder.compare("ne", builder.binary("and", count, bit), 0n);

@@ -14,7 +14,15 @@ import {
 import type { Builder } from "./builder.ts";
 import { reinterpret } from "./conversions.ts";
 import { concatenate, extractBits, resize } from "./integers.ts";
-import { integer, registerTypes, type Scalar, scalar, scalarCount, scalarTypes, type Value } from "./values.ts";
+import {
+  integer,
+  registerTypes,
+  type Scalar,
+  scalar,
+  scalarCount,
+  scalarTypes,
+  type Value,
+} from "./values.ts";
 
 type Bytes = Access["bytes"];
 export type AccessOptions = Omit<Access, "bytes">;
@@ -36,20 +44,24 @@ function piecesOf(bits: number): { offset: number; bytes: Bytes }[] {
 function packedForm(type: LlvmType): ScalarType | VectorType | undefined {
   if (type.kind !== "vector" || type.element.bits === 32 || type.element.bits === 64) return undefined;
   const bits = bitsOf(type);
-  return bits % 32 === 0 ? { kind: "vector", element: integerType(32), length: bits / 32 } : integerType(bits);
+  return bits % 32 === 0
+    ? { kind: "vector", element: integerType(32), length: bits / 32 }
+    : integerType(bits);
 }
 
 function readScalars(builder: Builder, type: LlvmType, start: number, read: PieceReader): readonly Scalar[] {
   const packed = packedForm(type);
   if (packed) {
-    return reinterpret(builder, { type: packed, scalars: readScalars(builder, packed, start, read) }, type).scalars;
+    return reinterpret(builder, { type: packed, scalars: readScalars(builder, packed, start, read) }, type)
+      .scalars;
   }
   if (!isScalar(type)) {
     if (scalarTypes(type).length === 0) return [];
     const members = Array.from({ length: memberCount(type) }, (_, index) => memberOf(type, index));
     return members.flatMap((member) => readScalars(builder, member.type, start + member.offset, read));
   }
-  if (type.kind !== "int") return [scalar(type, read(start, (type.bits / 8) as Bytes, registerTypes(type)[0]))];
+  if (type.kind !== "int")
+    return [scalar(type, read(start, (type.bits / 8) as Bytes, registerTypes(type)[0]))];
   const pieces = piecesOf(type.bits).map(({ offset, bytes }) =>
     integer(8 * bytes, read(start + offset, bytes, bytes === 8 ? "i64" : "i32")),
   );
@@ -64,7 +76,12 @@ function writeValue(builder: Builder, value: Value, start: number, write: PieceW
     for (let index = 0, first = 0; first < scalars.length; index++) {
       const member = memberOf(type, index);
       const end = first + scalarCount(member.type);
-      writeValue(builder, { type: member.type, scalars: scalars.slice(first, end) }, start + member.offset, write);
+      writeValue(
+        builder,
+        { type: member.type, scalars: scalars.slice(first, end) },
+        start + member.offset,
+        write,
+      );
       first = end;
     }
   } else if (type.kind !== "int") write(start, (type.bits / 8) as Bytes, scalars[0].parts[0]);

@@ -75,9 +75,14 @@ export function single(value: Scalar): Value {
 }
 
 /** Applies `compute` to each lane. An operand that is not a vector goes to every lane. */
-export function mapLanes<Result>(operands: readonly Value[], compute: (...lanes: Scalar[]) => Result): Result[] {
+export function mapLanes<Result>(
+  operands: readonly Value[],
+  compute: (...lanes: Scalar[]) => Result,
+): Result[] {
   const length = Math.max(...operands.map(({ scalars }) => scalars.length));
-  return Array.from({ length }, (_, lane) => compute(...operands.map(({ scalars }) => scalars[lane] ?? scalars[0])));
+  return Array.from({ length }, (_, lane) =>
+    compute(...operands.map(({ scalars }) => scalars[lane] ?? scalars[0])),
+  );
 }
 
 export function literal(builder: Builder, type: ScalarType, value: bigint): Scalar {
@@ -87,5 +92,8 @@ export function literal(builder: Builder, type: ScalarType, value: bigint): Scal
 }
 
 export function choose(builder: Builder, condition: ValueId, ifTrue: Scalar, ifFalse: Scalar): Scalar {
-  return scalar(ifTrue, ...ifTrue.parts.map((part, limb) => builder.select(condition, part, ifFalse.parts[limb])));
+  return scalar(
+    ifTrue,
+    ...ifTrue.parts.map((part, limb) => builder.select(condition, part, ifFalse.parts[limb])),
+  );
 }

@@ -96,7 +96,9 @@ export class Scanner {
 
   fail(expected: string): never {
     const found = this.peek() === "" ? "the end" : `"${this.rest().slice(0, 30)}"`;
-    throw new MalformedIrError(`expected ${expected} but found ${found} in: ${this.text.slice(0, 200).trim()}`);
+    throw new MalformedIrError(
+      `expected ${expected} but found ${found} in: ${this.text.slice(0, 200).trim()}`,
+    );
   }
 
   private attachedArgument(): string {
