@@ -4,7 +4,7 @@
  * Scope is lexical. A value is visible to the rest of the body that defines it, nested bodies included,
  * and leaves a body only as an argument of a branch. Threads that part ways meet again where a block ends.
  */
-import type { KernelSignature } from "@hipts/core";
+import type { CType, KernelSignature } from "@hipts/core";
 import type { Instruction, LocationId, Operands, TrapReason, ValueId, ValueType } from "./instructions.ts";
 
 /** Unique in its function. */
@@ -82,6 +82,8 @@ export interface Global extends Variable {
   readonly symbol: string;
   /** All `dynamicShared` variables start at one address, and the launch gives their size. */
   readonly space: "device" | "managed" | "constant" | "shared" | "dynamicShared";
+  /** Set for the user's own variables, which host code can look up. */
+  readonly type?: CType;
   /** The leading bytes; the rest is zero. Shared memory has none. */
   readonly initial?: Uint8Array;
   readonly relocations?: readonly Relocation[];

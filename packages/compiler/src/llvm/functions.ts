@@ -5,7 +5,7 @@ import { readBlocks } from "./control-flow.ts";
 import { isLibrary } from "./debug/locations.ts";
 import { nameFromSymbol, qualifiedName } from "./debug/names.ts";
 import { FunctionContext } from "./function-context.ts";
-import { readValue } from "./lower/memory.ts";
+import { copy, readValue } from "./lower/memory.ts";
 import { assemble, partsOf, partTypes, type Value } from "./lower/values.ts";
 import type { ModuleContext } from "./module-context.ts";
 import type { FunctionSymbol } from "./symbols.ts";
@@ -15,11 +15,9 @@ import { sizeOf } from "./text/types.ts";
 /** A struct passed by value arrives as a pointer to the caller's, and the callee makes its own. */
 function ownCopy(context: FunctionContext, { name, byValue }: Parameter, passed: Value): Value {
   if (!byValue) return passed;
-  const { builder } = context;
-  const copy = context.allocate(name, byValue.type, byValue.align);
-  const size = builder.constant("i64", BigInt(sizeOf(byValue.type)));
-  builder.emit({ op: "copy", align: byValue.align, mayOverlap: false }, [copy, ...partsOf(passed), size]);
-  return context.pointer(copy);
+  const own = context.allocate(name, byValue.type, byValue.align);
+  copy(context.builder, own, partsOf(passed)[0], sizeOf(byValue.type), byValue.align);
+  return context.pointer(own);
 }
 
 function kernelArgument(context: FunctionContext, parameter: Parameter, start: number): Value {

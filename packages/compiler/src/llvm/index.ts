@@ -7,7 +7,6 @@ import {
   UNKNOWN_LOCATION,
 } from "@hipts/kernel-ir";
 import { signatureOf } from "./debug/signatures.ts";
-import { SourceTypes } from "./debug/source-types.ts";
 import { MalformedIrError } from "./errors.ts";
 import { readFunction } from "./functions.ts";
 import { ModuleContext } from "./module-context.ts";
@@ -20,8 +19,7 @@ export { MalformedIrError };
 
 /** Kernels are the first functions, so each has its own index. */
 function findKernels(module: ModuleContext): Kernel[] {
-  const { outline, locations, metadata, symbols } = module;
-  const sourceTypes = new SourceTypes(outline.pointerBytes);
+  const { outline, locations, metadata, symbols, sourceTypes } = module;
   const definitions = [...outline.functions].filter(([, text]) => isKernel(text.header));
   return definitions.map(([name, text], index) => {
     const at = locations.of(metadata.attachedTo(text.header));

@@ -20,15 +20,18 @@ function declarationOf(module: ModuleContext, definition: string): MetadataNode 
   return module.metadata.attachedTo(definition)?.child("var");
 }
 
+function isUserVariable(modifiers: Modifiers, declaration: MetadataNode | undefined): boolean {
+  const space = modifiers.get("addrspace");
+  return (space === DEVICE_SPACE || space === CONSTANT_SPACE) && !!declaration && !isLibrary(declaration);
+}
+
 /** The variables that host code can look up, which are kept even if no kernel uses them. */
 export function userVariables(module: ModuleContext): string[] {
-  return [...module.outline.variables].flatMap(([name, definition]) => {
-    const modifiers = new Scanner(definition).modifiers(TYPE_WORD);
-    const space = modifiers.get("addrspace");
-    if ((space !== DEVICE_SPACE && space !== CONSTANT_SPACE) || isExternal(modifiers)) return [];
-    const declaration = declarationOf(module, definition);
-    return declaration && !isLibrary(declaration) && !module.symbols.managedStorage(name) ? [name] : [];
-  });
+  return [...module.outline.variables]
+    .filter(([, definition]) =>
+      isUserVariable(new Scanner(definition).modifiers(TYPE_WORD), declarationOf(module, definition)),
+    )
+    .map(([name]) => name);
 }
 
 function isExternal(modifiers: Modifiers): boolean {
@@ -68,6 +71,9 @@ function translate(module: ModuleContext, name: string, definition: string, at: 
     space,
     size,
     align: Math.max(align, SMALLEST_VARIABLE_ALIGN),
+    ...(isUserVariable(modifiers, declaration) && {
+      type: module.sourceTypes.of(declaration?.child("type")),
+    }),
     ...(constant && !isShared && initialContents(module, constant, at)),
   };
 }

@@ -10,7 +10,9 @@ function pathOf(node: MetadataNode): string {
   const file = node.child("file");
   const name = file?.text("filename") ?? "";
   const directory = file?.text("directory") ?? "";
-  return directory === "" || name.startsWith("/") ? name : `${directory.replace(/\/$/, "")}/${name}`;
+  return directory === "" || directory === "." || name.startsWith("/")
+    ? name
+    : `${directory.replace(/\/$/, "")}/${name}`;
 }
 
 /** `declaration` is a function, a variable or a lexical block. */

@@ -7,18 +7,33 @@ import type { FlowOperation } from "../lower/builder.ts";
 import { DEVICE_CALLS } from "../lower/device-calls.ts";
 import { type Argument, callIntrinsic, IGNORED_INTRINSIC } from "../lower/intrinsics.ts";
 import { assemble, partsOf, partTypes, type Value } from "../lower/values.ts";
+import { packVariableArguments } from "../lower/variadic.ts";
+import { VARIABLE_ARGUMENTS } from "../text/function-syntax.ts";
 import { OPERAND_WORD } from "../text/operands.ts";
 import type { Scanner } from "../text/scanner.ts";
 import type { LlvmType } from "../text/types.ts";
 import type { InstructionReader, InstructionReaders } from "./reader.ts";
 
-function readArguments(context: FunctionContext, scanner: Scanner): Argument[] {
+/** Only a call with variable arguments lists the types of the fixed ones. */
+function readFixedCount({ module }: FunctionContext, scanner: Scanner): number | undefined {
+  if (!scanner.accept("(")) return undefined;
+  return scanner.list(")", () => scanner.accept(VARIABLE_ARGUMENTS) || module.types.read(scanner)).length - 1;
+}
+
+function readArguments(
+  context: FunctionContext,
+  scanner: Scanner,
+  fixedCount: number | undefined,
+): Argument[] {
   scanner.expect("(");
-  return scanner.list(")", () => {
+  const args = scanner.list(")", () => {
     const type = context.module.types.read(scanner);
     const attributes = scanner.modifiers(OPERAND_WORD);
     return { ...context.untyped(scanner, type), attributes };
   });
+  if (fixedCount === undefined) return args;
+  const packed = context.pointer(packVariableArguments(context, args.slice(fixedCount)));
+  return [...args.slice(0, fixedCount), { ...packed, attributes: new Map() }];
 }
 
 function emitCall(
@@ -72,11 +87,7 @@ function callByName(
 const readCall: InstructionReader = (context, { scanner }) => {
   const { types, operands, symbols } = context.module;
   const type = types.read(scanner);
-  if (scanner.peek() === "(") {
-    throw new Untranslatable(
-      "functions with variable arguments, other than printf, are not supported in device code",
-    );
-  }
+  const fixedCount = readFixedCount(context, scanner);
   if (scanner.accept("asm ")) {
     // An empty statement without outputs only holds back the optimiser, which has already run.
     if (partTypes(type).length === 0 && /^[a-z ]*"\s*",/.test(scanner.rest())) return undefined;
@@ -85,9 +96,14 @@ const readCall: InstructionReader = (context, { scanner }) => {
   const callee = operands.read(scanner, types.pointer);
   if (callee.kind === "global" && symbols.isFunction(callee.name)) {
     if (IGNORED_INTRINSIC.test(callee.name)) return context.valueOf({ type, kind: "zero" });
-    return callByName(context, symbols.resolveAlias(callee.name), readArguments(context, scanner), type);
+    return callByName(
+      context,
+      symbols.resolveAlias(callee.name),
+      readArguments(context, scanner, fixedCount),
+      type,
+    );
   }
-  const args = [context.valueOf(callee), ...readArguments(context, scanner)];
+  const args = [context.valueOf(callee), ...readArguments(context, scanner, fixedCount)];
   return emitCall(context, { op: "callIndirect" }, args.flatMap(partsOf), type);
 };
 

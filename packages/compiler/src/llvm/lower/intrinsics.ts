@@ -1,15 +1,26 @@
 /** Finds the expansion of a call to `llvm.*`. */
 import { Untranslatable } from "../errors.ts";
 import type { FunctionContext } from "../function-context.ts";
+import { VARIABLE_ARGUMENTS } from "../text/function-syntax.ts";
 import type { Modifiers } from "../text/scanner.ts";
-import type { LlvmType } from "../text/types.ts";
+import { alignOf, type LlvmType } from "../text/types.ts";
 import type { Builder } from "./builder.ts";
 import { cast, toBits } from "./conversions.ts";
 import { FLOAT_INTRINSICS } from "./float-intrinsics.ts";
 import { computable, floatArithmetic, floatFrom } from "./floats.ts";
 import { INTEGER_INTRINSICS, type LaneIntrinsic } from "./integer-intrinsics.ts";
 import { arithmetic, resize } from "./integers.ts";
-import { literal, mapLanes, type Scalar, scalar, scalarTypes, single, type Value } from "./values.ts";
+import { load, store } from "./memory.ts";
+import {
+  literal,
+  mapLanes,
+  partsOf,
+  type Scalar,
+  scalar,
+  scalarTypes,
+  single,
+  type Value,
+} from "./values.ts";
 
 export interface Argument extends Value {
   readonly attributes: Modifiers;
@@ -17,7 +28,7 @@ export interface Argument extends Value {
 
 /** Hints to the optimiser or the debugger, which have no result that matters. */
 export const IGNORED_INTRINSIC =
-  /^llvm\.(?:lifetime|assume|dbg|experimental\.noalias|invariant\.(?:start|end)|prefetch|donothing|sideeffect|fake\.use|var\.annotation|stacksave|stackrestore)\b/;
+  /^llvm\.(?:lifetime|assume|dbg|experimental\.noalias|invariant\.(?:start|end)|prefetch|donothing|sideeffect|fake\.use|var\.annotation|stacksave|stackrestore|va_end)\b/;
 
 const TYPE_SUFFIXES = /(?:\.(?:v\d+)?(?:[if]\d+|bf16|p\d+))+$/;
 
@@ -87,13 +98,13 @@ export function callLibrary(context: FunctionContext, name: string, operands: Sc
 }
 
 function moveBytes(builder: Builder, name: string, [to, source, length]: Argument[]): void {
-  const alignOf = (pointer: Argument): number => Number(pointer.attributes.get("align") ?? 1);
+  const promised = (pointer: Argument): number => Number(pointer.attributes.get("align") ?? 1);
   const args = [to.scalars[0], source.scalars[0], resize(builder, length.scalars[0], 64)].map(
     ({ parts }) => parts[0],
   );
-  if (name.startsWith("memset")) builder.emit({ op: "fill", align: alignOf(to) }, args);
+  if (name.startsWith("memset")) builder.emit({ op: "fill", align: promised(to) }, args);
   else {
-    const align = Math.min(alignOf(to), alignOf(source));
+    const align = Math.min(promised(to), promised(source));
     builder.emit({ op: "copy", align, mayOverlap: name === "memmove" }, args);
   }
 }
@@ -106,6 +117,17 @@ function expand(context: FunctionContext, name: string, args: Argument[], type: 
   }
   if (/^(?:debug|ubsan)?trap$/.test(name)) {
     builder.trap("abort");
+    return [];
+  }
+  if (name === "va_start" || name === "va_copy") {
+    const { pointer } = context.module.types;
+    const [list, original] = args.flatMap(partsOf);
+    const options = { align: alignOf(pointer) };
+    const next =
+      name === "va_copy"
+        ? load(builder, pointer, original, options)
+        : context.valueOf({ type: pointer, kind: "local", name: VARIABLE_ARGUMENTS });
+    store(builder, next, list, options);
     return [];
   }
   if (LIBRARY_FUNCTION.test(name)) return mapLanes(args, (...lanes) => callLibrary(context, name, lanes));

@@ -116,3 +116,7 @@ export function store(builder: Builder, value: Value, pointer: ValueId, options:
     builder.emit({ op: "store", access }, [builder.offset(pointer, BigInt(offset)), piece]);
   });
 }
+
+export function copy(builder: Builder, to: ValueId, from: ValueId, size: number, align: number): void {
+  builder.emit({ op: "copy", align, mayOverlap: false }, [to, from, builder.constant("i64", BigInt(size))]);
+}

@@ -1,14 +1,20 @@
 /** The outer syntax of a function: its header, and the division of its body into blocks. */
 import { MalformedIrError } from "../errors.ts";
 import type { Outline } from "./outline.ts";
-import { NAME, Scanner } from "./scanner.ts";
+import { type Modifiers, NAME, Scanner } from "./scanner.ts";
 import { alignOf, type LlvmType, TYPE_WORD, type TypeReader } from "./types.ts";
+
+export interface StructByValue {
+  readonly type: LlvmType;
+  readonly align: number;
+  readonly written: boolean;
+}
 
 export interface Parameter {
   readonly name: string;
   readonly type: LlvmType;
   /** Set if the parameter points to the function's own copy of a struct. */
-  readonly byValue?: { readonly type: LlvmType; readonly align: number; readonly written: boolean };
+  readonly byValue?: StructByValue;
 }
 
 export interface FunctionHeader {
@@ -17,6 +23,9 @@ export interface FunctionHeader {
   readonly attributes: string;
 }
 
+/** The name of the parameter that points to a function's variable arguments. */
+export const VARIABLE_ARGUMENTS = "...";
+
 const LABEL = new RegExp(`^(${NAME}):`);
 const NEVER = /^$/;
 
@@ -24,16 +33,19 @@ export function isKernel(header: string): boolean {
   return /^define [^@]*\bptx_kernel /.test(header);
 }
 
-function readParameter(scanner: Scanner, types: TypeReader): Parameter {
-  const type = types.read(scanner);
-  const attributes = scanner.modifiers(NEVER);
-  const name = scanner.name("%");
-  const pointeeText = attributes.get("byval");
-  if (pointeeText === undefined) return { name, type };
-  const pointee = types.read(new Scanner(pointeeText));
-  const align = Number(attributes.get("align") ?? alignOf(pointee));
+export function byValueOf(attributes: Modifiers, types: TypeReader): StructByValue | undefined {
+  const pointee = attributes.get("byval");
+  if (pointee === undefined) return undefined;
+  const type = types.read(new Scanner(pointee));
   const written = !["readonly", "readnone", '"nvvm.grid_constant"'].some((word) => attributes.has(word));
-  return { name, type, byValue: { type: pointee, align, written } };
+  return { type, align: Number(attributes.get("align") ?? alignOf(type)), written };
+}
+
+function readParameter(scanner: Scanner, types: TypeReader): Parameter {
+  if (scanner.accept(VARIABLE_ARGUMENTS)) return { name: VARIABLE_ARGUMENTS, type: types.pointer };
+  const type = types.read(scanner);
+  const byValue = byValueOf(scanner.modifiers(NEVER), types);
+  return { name: scanner.name("%"), type, byValue };
 }
 
 export function readHeader(header: string, outline: Outline, types: TypeReader): FunctionHeader {
@@ -42,11 +54,11 @@ export function readHeader(header: string, outline: Outline, types: TypeReader):
   const returns = types.read(scanner);
   scanner.name("@");
   scanner.expect("(");
-  const listed = scanner.list(")", () => (scanner.accept("...") ? undefined : readParameter(scanner, types)));
+  const parameters = scanner.list(")", () => readParameter(scanner, types));
   const group = / #(\d+)/.exec(scanner.rest())?.[1] ?? "";
   return {
     returns,
-    parameters: listed.filter((parameter) => parameter !== undefined),
+    parameters,
     attributes: outline.attributeGroups.get(group) ?? "",
   };
 }
