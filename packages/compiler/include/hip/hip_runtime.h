@@ -29,21 +29,5 @@
 
 #include <new>
 
-#if __has_include(<hip/hip_runtime_api.h>)
-#include <hip/hip_runtime_api.h>
-#endif
-#if defined(__HIPTS_CUDA__) && __has_include(<cuda_runtime.h>)
-#include <cuda_runtime.h>
-#endif
-
-#define HIP_KERNEL_NAME(...) __VA_ARGS__
-#define HIP_SYMBOL(symbol) symbol
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
-
-// The second macro lets HIP_KERNEL_NAME expand, commas and all, inside parentheses.
-#define __HIPTS_LAUNCH(kernel, grid, block, sharedBytes, stream, ...) \
-  do {                                                                \
-    kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__); \
-  } while (0)
-#define hipLaunchKernelGGL(kernel, ...) __HIPTS_LAUNCH((kernel), __VA_ARGS__)

@@ -8,9 +8,14 @@ namespace __hipts {
 template <class Value> using AtomicNumber = If<__is_arithmetic(Value) && sizeof(Value) >= 4, Value>;
 template <class Value> using AtomicInteger = If<__is_integral(Value) && sizeof(Value) >= 4, Value>;
 
+template <int scope, class Value> __HIPTS_DEVICE Value exchange(Value* address, Value value) {
+  using Bits = BitsOf<Value>;
+  return bitCast<Value>(__scoped_atomic_exchange_n((Bits*)address, bitCast<Bits>(value), __ATOMIC_RELAXED, scope));
+}
+
 /** Compares bits, so a NaN matches itself. */
 template <int scope, class Value> __HIPTS_DEVICE Value compareExchange(Value* address, Value expected, Value desired) {
-  using Bits = Either<sizeof(Value) == 8, u64, u32>;
+  using Bits = BitsOf<Value>;
   Bits seen = bitCast<Bits>(expected);
   __scoped_atomic_compare_exchange_n((Bits*)address, &seen, bitCast<Bits>(desired), false, __ATOMIC_RELAXED,
                                      __ATOMIC_RELAXED, scope);
@@ -44,7 +49,6 @@ template <class Update> __HIPTS_DEVICE unsigned short updateHalfWord(unsigned sh
   __HIPTS_ATOMIC(atomicSub##suffix, AtomicNumber, fetch_sub, scope)                                      \
   __HIPTS_ATOMIC(atomicMin##suffix, AtomicNumber, fetch_min, scope)                                      \
   __HIPTS_ATOMIC(atomicMax##suffix, AtomicNumber, fetch_max, scope)                                      \
-  __HIPTS_ATOMIC(atomicExch##suffix, AtomicNumber, exchange_n, scope)                                    \
   __HIPTS_ATOMIC(atomicAnd##suffix, AtomicInteger, fetch_and, scope)                                     \
   __HIPTS_ATOMIC(atomicOr##suffix, AtomicInteger, fetch_or, scope)                                       \
   __HIPTS_ATOMIC(atomicXor##suffix, AtomicInteger, fetch_xor, scope)                                     \
@@ -53,11 +57,15 @@ template <class Update> __HIPTS_DEVICE unsigned short updateHalfWord(unsigned sh
                                                                 __hipts::Converted<Value> desired) {     \
     return __hipts::compareExchange<scope>(address, expected, desired);                                  \
   }                                                                                                      \
+  template <class Value>                                                                                 \
+  __HIPTS_DEVICE __hipts::AtomicNumber<Value> atomicExch##suffix(Value* address, __hipts::Converted<Value> value) { \
+    return __hipts::exchange<scope>(address, value);                                                     \
+  }                                                                                                      \
   __HIPTS_DEVICE unsigned atomicInc##suffix(unsigned* address, unsigned limit) {                         \
-    return __scoped_atomic_uinc_wrap(address, limit, __ATOMIC_RELAXED, scope);                           \
+    return __nvvm_atom_inc_gen_ui(address, limit);                                                       \
   }                                                                                                      \
   __HIPTS_DEVICE unsigned atomicDec##suffix(unsigned* address, unsigned limit) {                         \
-    return __scoped_atomic_udec_wrap(address, limit, __ATOMIC_RELAXED, scope);                           \
+    return __nvvm_atom_dec_gen_ui(address, limit);                                                       \
   }
 
 __HIPTS_ATOMICS(, __MEMORY_SCOPE_DEVICE)

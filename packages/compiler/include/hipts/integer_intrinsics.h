@@ -102,5 +102,5 @@ __HIPTS_DEVICE unsigned __usad(unsigned left, unsigned right, unsigned sum) {
     return unsigned(sum) + Byte(left) * Byte(right) + Byte(left >> 8) * Byte(right >> 8) +                \
            Byte(left >> 16) * Byte(right >> 16) + Byte(left >> 24) * Byte(right >> 24);                   \
   }
-__HIPTS_BYTE_DOT(int, __INT8_TYPE__)
-__HIPTS_BYTE_DOT(unsigned, __UINT8_TYPE__)
+__HIPTS_BYTE_DOT(int, __hipts::i8)
+__HIPTS_BYTE_DOT(unsigned, __hipts::u8)

@@ -10,11 +10,6 @@
 #define __HIP_PLATFORM_AMD__ 1
 #endif
 
-#define HIP_VERSION_MAJOR 7
-#define HIP_VERSION_MINOR 0
-#define HIP_VERSION_PATCH 0
-#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
-
 // Clang's target is only a vehicle: code that saw these would choose inline PTX.
 #undef __NVPTX__
 #undef __PTX__

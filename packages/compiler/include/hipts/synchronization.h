@@ -2,7 +2,8 @@
 #pragma once
 #include <hipts/primitives.h>
 
-__HIPTS_DEVICE void __syncthreads() { __hipts_barrier(); }
+// Clang's target has a builtin of this name, which cannot be redefined.
+#define __syncthreads __hipts_barrier
 
 /** Any thread may have returned, so no single one can be trusted to clear the counter. */
 __HIPTS_OVERRIDABLE __HIPTS_DEVICE int __syncthreads_count(int predicate) {

@@ -4,6 +4,9 @@
 
 namespace __hipts {
 
+using i8 = signed char;
+using u8 = unsigned char;
+using u16 = unsigned short;
 using u32 = unsigned;
 using u64 = unsigned long long;
 using i64 = long long;
@@ -18,6 +21,8 @@ template <class Value> using Converted = If<true, Value>;
 template <bool first, class First, class Second> struct Choose { using Type = First; };
 template <class First, class Second> struct Choose<false, First, Second> { using Type = Second; };
 template <bool first, class First, class Second> using Either = typename Choose<first, First, Second>::Type;
+
+template <class Value> using BitsOf = Either<sizeof(Value) == 8, u64, u32>;
 
 template <class Value> constexpr bool isNumber = __is_arithmetic(Value) || __is_enum(Value);
 
