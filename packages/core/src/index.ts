@@ -10,3 +10,18 @@ export * from "./backend.ts";
 export * from "./compiler.ts";
 export * from "./error.ts";
 export * from "./signature.ts";
+export * from "./open.ts";
+export { DeviceArray, HostVisibleArray } from "./typed/device-array.ts";
+export type { ElementType, TypedArray } from "./typed/element-types.ts";
+export * from "./typed/gpu.ts";
+export * from "./typed/kernel.ts";
+export * from "./typed/module.ts";
+export {
+  type CreateEventOptions,
+  type CreateStreamOptions,
+  GpuEvent,
+  Graph,
+  Stream,
+  type StreamLike,
+  type StreamOptions,
+} from "./typed/stream.ts";

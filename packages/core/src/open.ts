@@ -1,0 +1,32 @@
+import type { BackendOptions, BackendPlugin } from "./backend.ts";
+import { Connection } from "./connection.ts";
+import { describeValue } from "./describe-value.ts";
+import { HipError } from "./error.ts";
+import { Gpu } from "./typed/gpu.ts";
+
+export interface OpenOptions extends Partial<BackendOptions> {
+  readonly backend: BackendPlugin;
+}
+
+function printToConsole(text: string): void {
+  if (globalThis.process?.stdout) process.stdout.write(text);
+  else console.log(text.replace(/\n$/, ""));
+}
+
+function checkOption(name: string, value: unknown, valid: boolean, expected: string): void {
+  if (valid) return;
+  const detail = `${name} must be ${expected}, but got ${describeValue(value)}`;
+  throw new HipError("hipErrorInvalidValue", { call: "open", detail });
+}
+
+/** Starts a backend. What kernels print goes to `print`, or else to standard output or the console. */
+export async function open(options: OpenOptions): Promise<Gpu> {
+  const { backend, compiler, devices, warpSize, check, print = printToConsole } = options ?? {};
+  checkOption("backend", backend, typeof backend?.open === "function", "a backend plugin");
+  checkOption("devices", devices, devices === undefined || (Number.isInteger(devices) && devices > 0), "1 or more");
+  checkOption("warpSize", warpSize, [undefined, 32, 64].includes(warpSize), "32 or 64");
+  checkOption("check", check, [undefined, true, false].includes(check), "true or false");
+  checkOption("print", print, typeof print === "function", "a function");
+  const opened = await backend.open({ compiler, devices, warpSize, check, print });
+  return new Gpu(new Connection(backend.name, opened), compiler);
+}
