@@ -1,1 +1,2 @@
 export type * from "./device.ts";
+export * from "./printf.ts";
