@@ -1,1 +1,1 @@
-export {};
+export { SimDevice } from "./device.ts";

@@ -1,5 +1,5 @@
 /** What the Wasm back end and the workers that run its output agree on. All addresses are byte offsets. */
-import type { LocationId } from "@hipts/kernel-ir";
+import type { KernelModule, LocationId } from "@hipts/kernel-ir";
 
 export type Dimensions = readonly [number, number, number];
 
@@ -16,6 +16,8 @@ export interface KernelVariant {
   readonly sharedMemory: boolean;
   /** Treats argument pointers like pointers of unknown origin, which may need the table on each access. */
   readonly indirect: boolean;
+  /** Whether an axis of the grid has more than 2^30 threads, so that index arithmetic can wrap. */
+  readonly largeGrid: boolean;
 }
 
 export interface WasmKernel {
@@ -28,6 +30,9 @@ export interface WasmKernel {
   readonly suspends: boolean;
   readonly usesHeap: boolean;
 }
+
+/** Throws `UnsupportedError` for a kernel that it cannot translate. */
+export type KernelEmitter = (module: KernelModule, kernel: number, variant: KernelVariant) => WasmKernel;
 
 /** A launch record, aligned to 16: these `u32` fields, and then the argument buffer. */
 export const LAUNCH = {
@@ -69,7 +74,10 @@ export const RANGE = {
   bytes: 24,
 } as const;
 
-/** Vector loads may read, and ignore, this many bytes on either side of an allocation or of scratch. */
+/**
+ * No allocation or scratch lies below 64 KiB, and scratch is not in the address table.
+ * Vector loads may read, and ignore, this many bytes on either side of an allocation or of scratch.
+ */
 export const OVERREAD_BYTES = 4096;
 
 export const FAULTS = [

@@ -1,0 +1,139 @@
+/** What the queues and modules of one simulator have in common, and the main thread's upkeep of it. */
+import { HipError } from "@hipts/core";
+import type { DeviceHost } from "@hipts/runtime";
+import { AddressTable } from "./address-table.ts";
+import { Arena, Scratch } from "./arena.ts";
+import { CopyingWorker } from "./copying-worker.ts";
+import type { KernelEmitter } from "./kernel-abi.ts";
+import { CONTROL, MAX_QUEUES } from "./layout.ts";
+import { createWasmMemory, Memory } from "./memory.ts";
+import type { Report } from "./messages.ts";
+import { type Code, describeFault } from "./module.ts";
+import { canShareMemory, clearInterval, coreCount, setInterval } from "./platform.ts";
+import { SharedWorkers } from "./shared-workers.ts";
+import type { WorkerEvents, Workers } from "./workers.ts";
+
+const UPKEEP_MILLISECONDS = 10;
+
+export interface BusyQueue {
+  /** Resolves the waits that are over. */
+  settle(): void;
+  /** Whether the last `settle` left nothing to do, and nothing has come since. */
+  isIdle(): boolean;
+  /** Nothing is queued anywhere. */
+  rest(): void;
+}
+
+export class Machine {
+  readonly sharesMemory = canShareMemory();
+  readonly memory = new Memory(createWasmMemory(this.sharesMemory));
+  readonly arena: Arena;
+  readonly workers: Workers;
+  readonly table: AddressTable;
+  /** One slot for each worker, for blocks that run to their end. */
+  readonly scratch: Scratch;
+  readonly codes = new Map<number, Code>();
+  codeCount = 0;
+  /** Nothing runs any more: the machine is closed, or a worker has died. */
+  stopped = false;
+  #death: string | undefined;
+  readonly #slotOrdinals: number[] = [];
+  readonly #spareSlots: number[] = [];
+  readonly #busy = new Set<BusyQueue>();
+  /** Runs while there is work, which is also what keeps Node alive. */
+  #upkeep: ReturnType<typeof setInterval> | undefined;
+
+  constructor(
+    readonly host: DeviceHost,
+    readonly warpSize: 32 | 64,
+    readonly emit: KernelEmitter,
+  ) {
+    const events: WorkerEvents = {
+      report: (report) => this.#report(report),
+      progress: () => this.#settle(),
+      died: (reason) => this.#die(reason),
+    };
+    this.workers = this.sharesMemory
+      ? new SharedWorkers(this.memory, coreCount(), events)
+      : new CopyingWorker(this.memory, events);
+    this.arena = new Arena(this.memory, host);
+    this.table = new AddressTable(this.memory, this.arena, this.workers);
+    this.scratch = new Scratch(this.arena);
+  }
+
+  takeSlot(ordinal: number): number {
+    const slot = this.#spareSlots.pop() ?? this.#slotOrdinals.length;
+    if (slot === MAX_QUEUES) {
+      throw new HipError("hipErrorOutOfMemory", {
+        detail: `the simulator has room for ${MAX_QUEUES} streams`,
+        hint: "Destroy the streams that are no longer needed.",
+      });
+    }
+    this.#slotOrdinals[slot] = ordinal;
+    Atomics.store(this.memory.control, CONTROL.queues, this.#slotOrdinals.length);
+    this.workers.publish(4 * CONTROL.queues, 4);
+    return slot;
+  }
+
+  releaseSlot(slot: number, queue: BusyQueue): void {
+    this.#spareSlots.push(slot);
+    this.#busy.delete(queue);
+  }
+
+  /** The queue has work, and gets `settle` calls until it gets `rest`. */
+  watch(queue: BusyQueue): void {
+    this.#busy.add(queue);
+    this.#upkeep ??= setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
+  }
+
+  /** Says, as a fault, why work is being dropped. */
+  reportDeath(ordinal: number): void {
+    if (this.#death) this.host.fault({ cause: { kind: "other", message: this.#death }, ordinal });
+  }
+
+  async close(): Promise<void> {
+    if (!this.stopped) this.workers.deliverReports();
+    this.stopped = true;
+    this.#settle();
+    this.#stopUpkeep();
+    await this.workers.close();
+  }
+
+  #settle(): void {
+    for (const queue of this.#busy) queue.settle();
+  }
+
+  #keepUp(): void {
+    this.#settle();
+    if (![...this.#busy].every((queue) => queue.isIdle())) {
+      this.workers.scale();
+      return;
+    }
+    for (const queue of this.#busy) queue.rest();
+    this.scratch.release();
+    this.#stopUpkeep();
+  }
+
+  #stopUpkeep(): void {
+    this.#busy.clear();
+    clearInterval(this.#upkeep);
+    this.#upkeep = undefined;
+  }
+
+  #report(report: Report): void {
+    if (this.stopped) return;
+    if (typeof report === "string") {
+      this.host.print(report);
+      return;
+    }
+    const code = this.codes.get(report.codeId) as Code;
+    this.host.fault(describeFault(report, code, this.#slotOrdinals[report.slot]));
+  }
+
+  #die(reason: string): void {
+    if (this.stopped) return;
+    this.#death = `a worker of the simulator died (${reason}), so this gpu can run nothing more`;
+    for (const ordinal of new Set(this.#slotOrdinals)) this.reportDeath(ordinal);
+    void this.close();
+  }
+}

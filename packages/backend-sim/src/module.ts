@@ -1,0 +1,136 @@
+/** Emits a module's kernels when they are first launched, and puts the code where the workers find it. */
+import type { DeviceModule, Dimensions, Fault, Launch, ModuleImage } from "@hipts/runtime";
+import type { WasmKernel } from "./kernel-abi.ts";
+import { ADDRESS_TABLE, CODE, CONTROL } from "./layout.ts";
+import type { Machine } from "./machine.ts";
+import type { FaultReport } from "./messages.ts";
+
+export interface Code extends Omit<WasmKernel, "bytes"> {
+  readonly id: number;
+  readonly address: number;
+  readonly image: ModuleImage;
+  readonly kernel: number;
+  readonly block: Dimensions;
+  readonly stackBytes: number;
+  readonly largeGrid: boolean;
+}
+
+export class SimModule implements DeviceModule {
+  readonly #variants = new Map<string, Code>();
+  /** Each kernel's latest direct variant, which spares most launches the making of a key. */
+  readonly #latest: (Code | undefined)[];
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly image: ModuleImage,
+  ) {
+    this.#latest = image.module.kernels.map(() => undefined);
+  }
+
+  codeFor(launch: Launch, stackBytes: number): Code {
+    const { x, y, z } = launch.block;
+    let code = this.#latest[launch.kernel];
+    const fitsBlock = code?.block.x === x && code.block.y === y && code.block.z === z;
+    if (!code || !fitsBlock || code.stackBytes !== stackBytes || code.largeGrid !== isLargeGrid(launch)) {
+      code = this.#variant(launch, stackBytes, false);
+      this.#latest[launch.kernel] = code;
+    }
+    return this.#areDirect(code.pointerArguments, launch.args)
+      ? code
+      : this.#variant(launch, stackBytes, true);
+  }
+
+  unload(): void {
+    const { memory, workers, arena, codes } = this.machine;
+    for (const { id, address } of this.#variants.values()) {
+      memory.words[(address >>> 2) + CODE.id] = 0;
+      workers.publish(address, 4 * CODE.bytes);
+      arena.giveBack(address);
+      codes.delete(id);
+    }
+    this.#variants.clear();
+    this.#latest.fill(undefined);
+    Atomics.add(memory.control, CONTROL.unloads, 1);
+    workers.publish(4 * CONTROL.unloads, 4);
+  }
+
+  #areDirect(offsets: readonly number[], args: Uint8Array): boolean {
+    const isWide = this.image.module.pointerBytes === 8;
+    for (const offset of offsets) {
+      if (isWide && wordAt(args, offset + 4) !== 0) return false;
+      const pointer = wordAt(args, offset);
+      if (pointer !== 0 && !this.machine.table.isDirect(pointer)) return false;
+    }
+    return true;
+  }
+
+  #variant(launch: Launch, stackBytes: number, indirect: boolean): Code {
+    const { kernel } = launch;
+    const { x, y, z } = launch.block;
+    const largeGrid = isLargeGrid(launch);
+    const key = `${kernel} ${x} ${y} ${z} ${stackBytes} ${indirect} ${largeGrid}`;
+    const known = this.#variants.get(key);
+    if (known) return known;
+    const { machine, image } = this;
+    const { bytes, ...traits } = machine.emit(image.module, kernel, {
+      block: [x, y, z],
+      warpSize: machine.warpSize,
+      globalAddresses: image.globalAddresses,
+      addressTable: ADDRESS_TABLE,
+      stackBytes,
+      sharedMemory: machine.sharesMemory,
+      indirect,
+      largeGrid,
+    });
+    const size = 4 * CODE.bytes + bytes.length;
+    const address = machine.arena.borrow(size, "kernel code");
+    const id = ++machine.codeCount;
+    const header = machine.memory.words.subarray(address >>> 2);
+    header[CODE.id] = id;
+    header[CODE.length] = bytes.length;
+    header[CODE.suspends] = Number(traits.suspends);
+    header[CODE.pointerBytes] = image.module.pointerBytes;
+    machine.memory.bytes.set(bytes, address + 4 * CODE.bytes);
+    machine.workers.publish(address, size);
+    const code = { ...traits, id, address, image, kernel, block: { x, y, z }, stackBytes, largeGrid };
+    this.#variants.set(key, code);
+    machine.codes.set(id, code);
+    return code;
+  }
+}
+
+function isLargeGrid({ grid, block }: Launch): boolean {
+  return Math.max(grid.x * block.x, grid.y * block.y, grid.z * block.z) > 2 ** 30;
+}
+
+function wordAt(bytes: Uint8Array, offset: number): number {
+  return (
+    (bytes[offset] | (bytes[offset + 1] << 8) | (bytes[offset + 2] << 16) | (bytes[offset + 3] << 24)) >>> 0
+  );
+}
+
+/** Turns a worker's numbers into names and places. */
+export function describeFault(report: FaultReport, code: Code, ordinal: number): Fault {
+  const { kernels, locations, files } = code.image.module;
+  const { cause, thread, assertion } = report;
+  const location = locations[report.at ?? 0];
+  const [x, y, z] = report.block;
+  const { x: width, y: height } = code.block;
+  return {
+    cause,
+    ordinal,
+    kernel: kernels[code.kernel].signature.name,
+    where: location?.line
+      ? { ...location, file: files[location.file] }
+      : assertion && { ...assertion, column: 0 },
+    block: { x, y, z },
+    thread:
+      thread === undefined
+        ? undefined
+        : {
+            x: thread % width,
+            y: Math.floor(thread / width) % height,
+            z: Math.floor(thread / (width * height)),
+          },
+  };
+}

@@ -1,0 +1,110 @@
+/** Workers that share the main thread's memory and drain the queues by themselves. */
+import { announce, CONTROL, REPORT_BYTES, REPORTS } from "./layout.ts";
+import type { Memory } from "./memory.ts";
+import type { Report } from "./messages.ts";
+import { startThread, type Thread } from "./platform.ts";
+import type { WorkerEvents, Workers } from "./workers.ts";
+
+/** A worker costs megabytes, so a small program on a large machine starts only a few. */
+const FIRST_WORKERS = 4;
+const BOUNCE_BYTES = 16384;
+
+export class SharedWorkers implements Workers {
+  readonly #threads: Thread[] = [];
+  readonly #decoder = new TextDecoder();
+  #unfinishedLine = "";
+
+  constructor(
+    private readonly memory: Memory,
+    readonly limit: number,
+    private readonly events: WorkerEvents,
+  ) {
+    this.#startUpTo(FIRST_WORKERS);
+  }
+
+  submit(slot: number, count: number): void {
+    announce(this.memory.control, slot, count);
+  }
+
+  deliverReports(): void {
+    const { control, bytes } = this.memory;
+    const written = Atomics.load(control, CONTROL.reportsWritten);
+    let read = control[CONTROL.reportsRead];
+    if (read === written) return;
+    let text = this.#unfinishedLine;
+    while (read !== written) {
+      const offset = read & (REPORT_BYTES - 1);
+      const size = Math.min((written - read) | 0, REPORT_BYTES - offset);
+      text += this.#decoder.decode(bytes.slice(REPORTS + offset, REPORTS + offset + size), { stream: true });
+      read = (read + size) | 0;
+    }
+    Atomics.store(control, CONTROL.reportsRead, read);
+    Atomics.notify(control, CONTROL.reportsRead);
+    const lines = text.split("\n");
+    this.#unfinishedLine = lines.pop() ?? "";
+    const reports: Report[] = lines.map((line) => JSON.parse(line));
+    const printed = reports.filter((report) => typeof report === "string").join("");
+    for (const report of reports) if (typeof report !== "string") this.events.report(report);
+    if (printed) this.events.report(printed);
+  }
+
+  scale(): void {
+    const started = this.#threads.length;
+    if (Atomics.load(this.memory.control, CONTROL.awake) === started) this.#startUpTo(4 * started);
+  }
+
+  hostView(address: number, size: number): Uint8Array {
+    return this.memory.bytes.subarray(address, address + size);
+  }
+
+  write(address: number, bytes: Uint8Array): void {
+    copyBytes(this.hostView(address, bytes.length), bytes);
+  }
+
+  read(address: number, into: Uint8Array): undefined {
+    copyBytes(into, this.hostView(address, into.length));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#threads.splice(0).map((thread) => thread.terminate()));
+  }
+
+  // The workers see every write as it happens.
+  publish(): void {}
+  addHostRegion(): void {}
+  removeHostRegion(): void {}
+
+  #startUpTo(count: number): void {
+    const { memory, limit, events } = this;
+    const message = (): void => {
+      Atomics.store(memory.control, CONTROL.doorbell, 0);
+      events.progress();
+    };
+    for (let index = this.#threads.length; index < Math.min(count, limit); index++) {
+      const setup = { memory: memory.wasm, index, workerLimit: limit, timeOrigin: performance.timeOrigin };
+      this.#threads.push(startThread(setup, { message, died: events.died }));
+    }
+  }
+}
+
+const bounce = new Uint8Array(BOUNCE_BYTES + 16);
+
+/**
+ * V8 copies shared memory byte by byte, five times slower, unless both sides are aligned alike. Plain memory has
+ * no such rule, so a copy that is out of step goes through a little of it.
+ */
+function copyBytes(to: Uint8Array, from: Uint8Array): void {
+  const inStep = ((to.byteOffset - from.byteOffset) & 7) === 0;
+  if (inStep || from.length < BOUNCE_BYTES || to.buffer === from.buffer) {
+    to.set(from);
+    return;
+  }
+  const arrival = from.byteOffset & 7;
+  const departure = to.byteOffset & 7;
+  for (let offset = 0; offset < from.length; offset += BOUNCE_BYTES) {
+    const piece = from.subarray(offset, offset + BOUNCE_BYTES);
+    bounce.set(piece, arrival);
+    bounce.copyWithin(departure, arrival, arrival + piece.length);
+    to.set(bounce.subarray(departure, departure + piece.length), offset);
+  }
+}
