@@ -72,6 +72,18 @@ describe("control flow", () => {
     expect([all("load").length, all("loop").length]).toEqual([1, 1]);
   });
 
+  test("a loop at one entry of an irreducible cycle stays a loop of its own", () => {
+    const { f, input } = kernelWithInput();
+    const [spin, other] = [f.block(), f.block()];
+    f.exit("fork", [f.emit("eq", "i1", [input, f.constant(0)])], [spin, other]);
+    f.enter(spin);
+    f.exit("fork", [f.emit("ult", "i1", [f.load(f.output()), input])], [spin, other]);
+    f.enter(other);
+    f.log(input);
+    f.jump(spin);
+    expect(structure(moduleOf([f.finish()])).all("loop")).toHaveLength(2);
+  });
+
   test("thousands of early exits stay flat", () => {
     const { f, input } = kernelWithInput();
     const end = f.block("i32");
@@ -196,6 +208,22 @@ describe("calls", () => {
     const run = () => structureModule(callTwice(callee));
     expect(run).toThrow(UnsupportedError);
     expect(run).toThrow(expect.objectContaining({ where: { file: "main.hip", line: 7, column: 1 } }));
+  });
+
+  test("copies of a function share its large arrays", () => {
+    const callee = new FunctionBuilder("scratch", ["i32"]);
+    const index = callee.emit("zext", "i64", callee.params);
+    for (const size of [16, 4096]) callee.load(callee.emit("ptradd", "ptr", [callee.local(size), index]));
+    expect(structure(callTwice(callee)).kernel.locals.map(({ size }) => size)).toEqual([16, 4096, 16]);
+  });
+
+  test("a kernel that must inline too much is refused", () => {
+    const [f, callee] = [new FunctionBuilder("main"), new FunctionBuilder("wait")];
+    for (let count = 0; count < 1000; count++) {
+      f.emit("call", null, [], { callee: 1 });
+      callee.emit("barrier", null);
+    }
+    expect(() => structureModule(moduleOf([f.finish(), callee.finish()]))).toThrow("main has over 500000");
   });
 
   test("recursion stays a call", () => {

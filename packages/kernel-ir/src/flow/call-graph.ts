@@ -15,7 +15,7 @@ const LARGE_FUNCTION = 150;
 const TINY_FUNCTION = 16;
 /** Once a caller has grown by this, it copies a function that has other call sites only where it must. */
 const GROWTH_BUDGET = 30_000;
-const GROWTH_LIMIT = 2_000_000;
+const GROWTH_LIMIT = 500_000;
 
 interface Callee {
   readonly draft: Draft;
