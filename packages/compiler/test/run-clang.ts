@@ -4,6 +4,7 @@ import { type FileTable, noFiles, sourceFiles } from "../src/clang/files.ts";
 import { type DeviceOptions, deviceCommand } from "../src/clang/flags.ts";
 import { installedClang } from "../src/clang/location.ts";
 import { Toolchain } from "../src/clang/toolchain.ts";
+import { withHostApi } from "../src/host-api/index.ts";
 
 interface Options extends DeviceOptions {
   fileName?: string;
@@ -18,7 +19,7 @@ let toolchain: Promise<Toolchain> | undefined;
 export async function runClang(source: string | Uint8Array, options: Options = {}) {
   toolchain ??= Toolchain.load(installedClang());
   const fileName = options.fileName ?? "kernel.hip";
-  const include = diskFiles(fileURLToPath(new URL("../include", import.meta.url)));
+  const include = withHostApi(diskFiles(fileURLToPath(new URL("../include", import.meta.url))));
   const files = sourceFiles({ ...options, include, disk: noFiles, sources: { [fileName]: source } });
   const command = [...deviceCommand(fileName, options), ...(options.flags ?? [])];
   const result = await (await toolchain).run(command, files);

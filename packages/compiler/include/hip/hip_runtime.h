@@ -31,3 +31,8 @@
 
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
+
+#include <hip/hip_runtime_api.h>
+#ifdef __HIPTS_CUDA__
+#include <cuda_runtime.h>
+#endif
