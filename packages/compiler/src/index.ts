@@ -1,1 +1,5 @@
-export {};
+export { defaultCacheFolder } from "./cache.ts";
+export type { DataModel } from "./clang/flags.ts";
+export type { ClangLocation } from "./clang/location.ts";
+export { type ClangCompiler, type CompilerSettings, createCompiler } from "./compiler.ts";
+export type { KernelOptions } from "./worker/kernels.ts";

@@ -30,7 +30,7 @@ export function toBytes(contents: string | Uint8Array): Uint8Array {
 }
 
 /** Drops `.` and empty parts, and applies `..` as far as the path reaches. */
-function normalizePath(path: string): string {
+export function normalizePath(path: string): string {
   const parts: string[] = [];
   for (const part of path.split("/")) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();

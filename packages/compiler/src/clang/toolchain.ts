@@ -5,6 +5,7 @@
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import { parseTar } from "nanotar";
 import { isNode } from "../platform.ts";
+import { compileProgram } from "./engine.ts";
 import { type FileSystem, FOLDERS, memoryFiles, mountFiles, toBytes } from "./files.ts";
 import type { ClangLocation } from "./location.ts";
 import { WasiRoot } from "./wasi-root.ts";
@@ -22,7 +23,7 @@ export class Toolchain {
 
   static async load(location: ClangLocation): Promise<Toolchain> {
     const [program, sysroot] = await Promise.all([
-      readResource(location.program).then((bytes) => WebAssembly.compile(bytes)),
+      readResource(location.program).then(compileProgram),
       readResource(location.sysroot),
     ]);
     return new Toolchain(program, sysroot);

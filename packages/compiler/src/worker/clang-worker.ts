@@ -1,0 +1,88 @@
+import { CompileError } from "@hipts/core";
+import headers from "../../include?inline-folder";
+import { dependencies } from "../../package.json";
+import { type ClangLocation, installedClang } from "../clang/location.ts";
+import { fileError } from "../limits.ts";
+import source from "./main.ts?inline-worker";
+import type { Finished, Job, Reply } from "./protocol.ts";
+import { startThread, type Thread } from "./thread.ts";
+
+/** Everything of ours that decides what a job gives, and the release of Clang that our package pins. */
+export const workerContents = [source, headers, dependencies["@yowasp/clang"]];
+
+/** Clang holds a few hundred megabytes, and takes under a second to load again. */
+const IDLE_MS = 30_000;
+
+// Taken now, so that a test's fake timers neither end a compilation nor let Node exit during one.
+const { setTimeout, clearTimeout } = globalThis;
+
+export interface JobControl {
+  /** What to blame when time runs out. */
+  readonly fileName: string;
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+}
+
+/** Runs jobs in turn. Its thread starts with the first, and again after a crash, a timeout or a long pause. */
+export class ClangWorker {
+  private thread?: Thread;
+  private queue: Promise<unknown> = Promise.resolve();
+  private idleTimer?: ReturnType<typeof setTimeout>;
+  private settle?: (reply: Reply) => void;
+
+  constructor(private readonly clang?: ClangLocation) {}
+
+  run(job: Job, control: JobControl): Promise<Finished> {
+    const finished = this.queue.then(() => this.runNow(job, control));
+    this.queue = finished.catch(() => {});
+    return finished;
+  }
+
+  private async runNow(job: Job, { fileName, timeoutMs, signal }: JobControl): Promise<Finished> {
+    signal.throwIfAborted();
+    clearTimeout(this.idleTimer);
+    this.post(job);
+    const fail = (failure: unknown): void => this.settle?.({ failure });
+    const abort = (): void => fail(signal.reason);
+    signal.addEventListener("abort", abort);
+    // This timer is also what keeps Node alive during the job.
+    const deadline = setTimeout(
+      () => fail(fileError(fileName, `compiling took longer than the limit of ${timeoutMs / 1000} s`)),
+      timeoutMs,
+    );
+    const reply = await new Promise<Reply>((resolve) => {
+      this.settle = resolve;
+    });
+    clearTimeout(deadline);
+    signal.removeEventListener("abort", abort);
+
+    if ("failure" in reply) {
+      this.stop();
+      throw reply.failure;
+    }
+    this.idleTimer = setTimeout(() => this.stop(), IDLE_MS);
+    this.idleTimer.unref?.();
+    if ("log" in reply) throw new CompileError(reply.log, reply.diagnostics);
+    return reply.finished;
+  }
+
+  private post(job: Job): void {
+    const setup = this.thread ? {} : { clang: this.clang ?? installedClang(), headers };
+    this.thread ??= this.start();
+    this.thread.post({ ...setup, ...job });
+  }
+
+  private start(): Thread {
+    // A thread that was stopped may still have a reply on its way.
+    const settle = (reply: Reply): void => {
+      if (this.thread === thread) this.settle?.(reply);
+    };
+    const thread = startThread(source, { message: settle, error: (failure) => settle({ failure }) });
+    return thread;
+  }
+
+  private stop(): void {
+    this.thread?.terminate();
+    this.thread = undefined;
+  }
+}
