@@ -33,7 +33,10 @@ export class Connection {
 
   assertOpen(): void {
     if (this.closed) {
-      throw new HipError("hipErrorDeinitialized", { detail: "the gpu is closed", hint: "Call open() for a new one." });
+      throw new HipError("hipErrorDeinitialized", {
+        detail: "the gpu is closed",
+        hint: "Call open() for a new one.",
+      });
     }
   }
 
@@ -57,7 +60,9 @@ export class Connection {
   /** Frees something without waiting, without touching the last error, and without spoiling a capture. */
   release(release: Release): void {
     const { functions } = this.backend;
-    const mode = functions.hipThreadExchangeStreamCaptureMode?.(hipStreamCaptureMode.hipStreamCaptureModeRelaxed);
+    const mode = functions.hipThreadExchangeStreamCaptureMode?.(
+      hipStreamCaptureMode.hipStreamCaptureModeRelaxed,
+    );
     const defer = (error: unknown): void => this.errors.defer(error);
     try {
       const pending = release(functions);

@@ -24,7 +24,8 @@ function axes(x: unknown = 1, y: unknown = 1, z: unknown = 1, label = ""): dim3 
 /** Zero gets through, since HIP has a code of its own for an empty launch. */
 export function toDim3(value: unknown, label: string): dim3 {
   if (typeof value === "object") {
-    if (isList(value) && value.length >= 1 && value.length <= 3) return axes(value[0], value[1], value[2], label);
+    if (isList(value) && value.length >= 1 && value.length <= 3)
+      return axes(value[0], value[1], value[2], label);
     if (isRecord(value) && hasOnlyAxes(value)) return axes(value.x, value.y, value.z, label);
   }
   return { x: axis(value, label), y: 1, z: 1 };

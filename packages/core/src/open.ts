@@ -23,7 +23,12 @@ function checkOption(name: string, value: unknown, valid: boolean, expected: str
 export async function open(options: OpenOptions): Promise<Gpu> {
   const { backend, compiler, devices, warpSize, check, print = printToConsole } = options ?? {};
   checkOption("backend", backend, typeof backend?.open === "function", "a backend plugin");
-  checkOption("devices", devices, devices === undefined || (Number.isInteger(devices) && devices > 0), "1 or more");
+  checkOption(
+    "devices",
+    devices,
+    devices === undefined || (Number.isInteger(devices) && devices > 0),
+    "1 or more",
+  );
   checkOption("warpSize", warpSize, [undefined, 32, 64].includes(warpSize), "32 or 64");
   checkOption("check", check, [undefined, true, false].includes(check), "true or false");
   checkOption("print", print, typeof print === "function", "a function");

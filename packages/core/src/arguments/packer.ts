@@ -25,7 +25,15 @@ export function createPacker(signature: KernelSignature, connection: Connection)
   const view = new DataView(new ArrayBuffer(Math.ceil(argumentBytes / 8) * 8));
   const packed = new Uint8Array(view.buffer, 0, argumentBytes);
   const writers = parameters.map(({ name, offset, type }, index) =>
-    writerFor(type, { view, offset, connection, kernel, position: index + 1, path: name, spelling: type.spelling }),
+    writerFor(type, {
+      view,
+      offset,
+      connection,
+      kernel,
+      position: index + 1,
+      path: name,
+      spelling: type.spelling,
+    }),
   );
   return (values) => {
     if (values.length !== writers.length) throw countError(signature, values.length);

@@ -3,7 +3,9 @@ import { mismatch, type Slot, type Writer } from "./slot.ts";
 import { smallFloatBits } from "./small-floats.ts";
 
 function integerRange(bits: number, signed: boolean): [bigint, bigint] {
-  return signed ? [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n] : [0n, (1n << BigInt(bits)) - 1n];
+  return signed
+    ? [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n]
+    : [0n, (1n << BigInt(bits)) - 1n];
 }
 
 /** The slow and general check: a bigint, or a number that is exact. */
@@ -23,7 +25,12 @@ function checkBool(value: unknown, slot: Slot): number {
 function checkFloat(value: unknown, overflow: number, slot: Slot): number {
   if (typeof value !== "number") throw mismatch(slot, "a number", value);
   if (Math.abs(value) >= overflow && Number.isFinite(value)) {
-    throw mismatch(slot, `smaller than ${overflow.toPrecision(5)} in magnitude`, value, "Pass Infinity if you mean it.");
+    throw mismatch(
+      slot,
+      `smaller than ${overflow.toPrecision(5)} in magnitude`,
+      value,
+      "Pass Infinity if you mean it.",
+    );
   }
   return value;
 }
@@ -45,7 +52,9 @@ function integerWriter(bits: number, signed: boolean, slot: Slot): Writer {
   if (bits === 16) return (value) => view.setUint16(offset, narrow(value), true);
   if (bits === 32) return (value) => view.setUint32(offset, narrow(value), true);
   return (value) =>
-    fits(value) ? setWide(view, offset, value) : view.setBigUint64(offset, checkInteger(value, range, slot), true);
+    fits(value)
+      ? setWide(view, offset, value)
+      : view.setBigUint64(offset, checkInteger(value, range, slot), true);
 }
 
 /** The least magnitude that rounds to infinity. */
@@ -55,7 +64,8 @@ function overflowOf(maxExponent: number, fractionBits: number): number {
 
 export function smallFloatWriter(fractionBits: 7 | 10, slot: Slot): Writer {
   const overflow = overflowOf(2 ** (14 - fractionBits) - 1, fractionBits);
-  return (value) => slot.view.setUint16(slot.offset, smallFloatBits(checkFloat(value, overflow, slot), fractionBits), true);
+  return (value) =>
+    slot.view.setUint16(slot.offset, smallFloatBits(checkFloat(value, overflow, slot), fractionBits), true);
 }
 
 const FLOAT_OVERFLOW = overflowOf(127, 23);
@@ -76,12 +86,17 @@ export function scalarWriter(scalar: ScalarName, slot: Slot): Writer {
   }
 }
 
-export function bitFieldWriter(scalar: ScalarName, { first, count }: NonNullable<FieldType["bits"]>, slot: Slot): Writer {
+export function bitFieldWriter(
+  scalar: ScalarName,
+  { first, count }: NonNullable<FieldType["bits"]>,
+  slot: Slot,
+): Writer {
   const { view, offset } = slot;
   const range = integerRange(count, scalar.startsWith("i"));
   const mask = ((1n << BigInt(count)) - 1n) << BigInt(first);
   return (value) => {
-    const bits = checkInteger(scalar === "bool" ? checkBool(value, slot) : value, range, slot) << BigInt(first);
+    const bits =
+      checkInteger(scalar === "bool" ? checkBool(value, slot) : value, range, slot) << BigInt(first);
     for (let byte = first >> 3; byte * 8 < first + count; byte++) {
       const shift = BigInt(byte * 8);
       const kept = BigInt(view.getUint8(offset + byte)) & ~(mask >> shift);

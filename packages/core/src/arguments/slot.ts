@@ -18,7 +18,11 @@ export interface Slot {
   readonly spelling: string;
 }
 
-export function slotError({ kernel, position, path, spelling }: Slot, problem: string, hint?: string): HipError {
+export function slotError(
+  { kernel, position, path, spelling }: Slot,
+  problem: string,
+  hint?: string,
+): HipError {
   const detail = `argument ${position} of ${kernel}, "${path}" (${spelling}), ${problem}`;
   return new HipError("hipErrorInvalidValue", { detail, hint });
 }

@@ -27,7 +27,12 @@ function pointerWriter(size: number, pointee: CType, slot: Slot): Writer {
     if (problem) throw slotError(slot, `is an array that ${problem}`);
     if (array.type !== lastAccepted && !accepted.has(array.type.name)) {
       const [usual] = accepted;
-      throw mismatch(slot, `a DeviceArray<${usual}>`, array, `To pass its bytes as they are, use .as(${usual}).`);
+      throw mismatch(
+        slot,
+        `a DeviceArray<${usual}>`,
+        array,
+        `To pass its bytes as they are, use .as(${usual}).`,
+      );
     }
     lastAccepted = array.type;
     return array.pointer;
@@ -41,7 +46,11 @@ function pointerWriter(size: number, pointee: CType, slot: Slot): Writer {
 
 function arrayWriter({ element, length }: Of<"array">, slot: Slot): Writer {
   const writers = Array.from({ length }, (_, index) =>
-    writerFor(element, { ...slot, offset: slot.offset + index * element.size, path: `${slot.path}[${index}]` }),
+    writerFor(element, {
+      ...slot,
+      offset: slot.offset + index * element.size,
+      path: `${slot.path}[${index}]`,
+    }),
   );
   return (value) => {
     if (!isList(value) || value.length !== length) throw mismatch(slot, `an array of ${length}`, value);
@@ -50,7 +59,8 @@ function arrayWriter({ element, length }: Of<"array">, slot: Slot): Writer {
 }
 
 function copyBytes(value: ArrayBufferView, size: number, slot: Slot): void {
-  if (value.byteLength !== size) throw slotError(slot, `takes ${plural(size, "byte")}, but got ${value.byteLength}`);
+  if (value.byteLength !== size)
+    throw slotError(slot, `takes ${plural(size, "byte")}, but got ${value.byteLength}`);
   new Uint8Array(slot.view.buffer).set(bytesOf(value), slot.offset);
 }
 
@@ -76,7 +86,12 @@ function overlap(one: FieldType, other: FieldType): boolean {
 }
 
 function fieldWriter({ name, offset, type, bits }: FieldType, outer: Slot): Writer {
-  const slot = { ...outer, offset: outer.offset + offset, path: `${outer.path}.${name}`, spelling: type.spelling };
+  const slot = {
+    ...outer,
+    offset: outer.offset + offset,
+    path: `${outer.path}.${name}`,
+    spelling: type.spelling,
+  };
   return bits && type.kind === "scalar" ? bitFieldWriter(type.scalar, bits, slot) : writerFor(type, slot);
 }
 
@@ -99,11 +114,14 @@ function structWriter(type: Of<"struct" | "union">, slot: Slot): Writer {
   const hasUnion = steps.some(({ alternatives }) => alternatives.length > 0);
   const bytes = new Uint8Array(slot.view.buffer, slot.offset, type.size);
   const axes = steps.filter(({ name }) => /^[xyzw]$/.test(name));
-  const isVector = axes.length > 0 && steps.every((step) => axes.includes(step) || step.alternatives.includes("x"));
+  const isVector =
+    axes.length > 0 && steps.every((step) => axes.includes(step) || step.alternatives.includes("x"));
   const fractionBits = fractionBitsOf(type);
   const writeNumber = fractionBits && smallFloatWriter(fractionBits, slot);
   const names = (isVector ? axes : steps).map(({ name }) => name).join(", ");
-  const expected = writeNumber ? "a number" : `an object { ${names} }${isVector ? ` or an array of ${axes.length}` : ""}`;
+  const expected = writeNumber
+    ? "a number"
+    : `an object { ${names} }${isVector ? ` or an array of ${axes.length}` : ""}`;
 
   const writeFields = (value: Readonly<Record<string, unknown>>): void => {
     if (hasUnion) bytes.fill(0);

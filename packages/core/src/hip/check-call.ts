@@ -16,7 +16,8 @@ function scopeFor(described: ApiFunction, label: string, packArguments: Packer):
 
 function parameterCheck(input: ApiParameter, scope: Scope): Check {
   const check = checkFor(input.type, scope);
-  if (input.optional) return (value, siblings) => (value === null || value === undefined ? null : check(value, siblings));
+  if (input.optional)
+    return (value, siblings) => (value === null || value === undefined ? null : check(value, siblings));
   if (input.default === undefined) return check;
   return (value, siblings) => check(value === undefined ? input.default : value, siblings);
 }
@@ -35,7 +36,8 @@ export function inputChecker(described: ApiFunction, packArguments: Packer): (va
         hint: `Outputs are returned, so call ${described.name}(${inputs.map(({ name }) => name).join(", ")}).`,
       });
     }
-    for (const { position, check } of steps) values[position] = check(values[position], values as unknown as Siblings);
+    for (const { position, check } of steps)
+      values[position] = check(values[position], values as unknown as Siblings);
   };
 }
 

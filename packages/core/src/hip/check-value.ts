@@ -43,24 +43,29 @@ function refuse(scope: Scope, expected: string, value: unknown, name = scope.inv
 }
 
 function integer(scope: Scope, [min, max]: readonly [number, number]): (value: unknown) => number {
-  const expected = max > 2 ** 32 && min === 0 ? "a whole number, 0 or more" : `an integer from ${min} to ${max}`;
+  const expected =
+    max > 2 ** 32 && min === 0 ? "a whole number, 0 or more" : `an integer from ${min} to ${max}`;
   return (value) => {
     const number = typeof value === "bigint" ? Number(value) : value;
-    if (typeof number === "number" && Number.isInteger(number) && number >= min && number <= max) return number + 0;
+    if (typeof number === "number" && Number.isInteger(number) && number >= min && number <= max)
+      return number + 0;
     return refuse(scope, expected, value);
   };
 }
 
 function scalar(name: ApiScalar, scope: Scope): Check {
-  if (name === "f32") return (value) => (typeof value === "number" ? value : refuse(scope, "a number", value));
+  if (name === "f32")
+    return (value) => (typeof value === "number" ? value : refuse(scope, "a number", value));
   if (name === "exact64") {
     return (value) => {
       const exact = Number.isSafeInteger(value) ? BigInt(value as number) : value;
-      if (typeof exact === "bigint" && exact >= -(2n ** 63n) && exact < 2n ** 64n) return BigInt.asUintN(64, exact);
+      if (typeof exact === "bigint" && exact >= -(2n ** 63n) && exact < 2n ** 64n)
+        return BigInt.asUintN(64, exact);
       return refuse(scope, "a 64-bit bigint or a safe integer", value);
     };
   }
-  if ((name !== "i32" && name !== "u32") || !BIT_PATTERN.test(scope.label)) return integer(scope, INTEGER_RANGES[name]);
+  if ((name !== "i32" && name !== "u32") || !BIT_PATTERN.test(scope.label))
+    return integer(scope, INTEGER_RANGES[name]);
   const bits = integer(scope, [-(2 ** 31), 2 ** 32 - 1]);
   return name === "i32" ? (value) => bits(value) | 0 : (value) => bits(value) >>> 0;
 }
@@ -116,7 +121,8 @@ function array(element: ApiType, length: number, scope: Scope): Check {
   const check = checkFor(element, { ...scope, label: `${scope.label}[]` });
   return (value, siblings) => {
     const elements = value ?? [];
-    if (!isList(elements) || elements.length > length) return refuse(scope, `an array of up to ${length}`, value);
+    if (!isList(elements) || elements.length > length)
+      return refuse(scope, `an array of up to ${length}`, value);
     return Array.from({ length }, (_, index) => check(elements[index] ?? 0, siblings));
   };
 }
@@ -204,14 +210,17 @@ export function checkFor(type: ApiType, scope: Scope): Check {
       return kernelArguments(type.kernel, scope);
     case "callback":
     case "function":
-      return (value) => (value === null || typeof value === "function" ? value : refuse(scope, "a function", value));
+      return (value) =>
+        value === null || typeof value === "function" ? value : refuse(scope, "a function", value);
     case "string":
     case "text":
       return (value) => (typeof value === "string" ? value : refuse(scope, "a string", value));
     case "image":
       return (value) => {
         if (value instanceof ArrayBuffer) return new Uint8Array(value);
-        return ArrayBuffer.isView(value) ? bytesOf(value) : refuse(scope, "the bytes of a code object", value);
+        return ArrayBuffer.isView(value)
+          ? bytesOf(value)
+          : refuse(scope, "the bytes of a code object", value);
       };
   }
 }

@@ -30,7 +30,9 @@ function checkedCall(name: ApiFunctionName, host: ApiHost, own: Partial<HipImple
   return (values) => {
     if (needsBackend) host.assertOpen();
     if (!implementation) {
-      throw new HipError("hipErrorNotSupported", { detail: `the ${host.backendName} backend does not support it` });
+      throw new HipError("hipErrorNotSupported", {
+        detail: `the ${host.backendName} backend does not support it`,
+      });
     }
     checkInputs(values);
     const result = implementation(...values);

@@ -14,11 +14,20 @@ function knownError(code: number): number {
   throw new HipError("hipErrorInvalidValue", { detail: `${code} is not a hipError_t` });
 }
 
-function findFunction(hip: HipApi, symbol: string, flags: number, missing: Record<string, number>): ApiFunctionPointer {
+function findFunction(
+  hip: HipApi,
+  symbol: string,
+  flags: number,
+  missing: Record<string, number>,
+): ApiFunctionPointer {
   if (symbol === "" || flags > hipEnablePerThreadDefaultStream) {
-    throw new HipError("hipErrorInvalidValue", { detail: symbol ? `unknown flags ${flags}` : "the name is empty" });
+    throw new HipError("hipErrorInvalidValue", {
+      detail: symbol ? `unknown flags ${flags}` : "the name is empty",
+    });
   }
-  const name = isApiFunction(symbol) ? symbol : API_FUNCTION_NAMES.find((each) => apiFunction(each).symbol === symbol);
+  const name = isApiFunction(symbol)
+    ? symbol
+    : API_FUNCTION_NAMES.find((each) => apiFunction(each).symbol === symbol);
   if (name && apiFunction(name).topic !== "hiprtc") return hip[name];
   throw new HipError("hipErrorInvalidValue", { detail: `HIP has no function "${symbol}"`, outputs: missing });
 }

@@ -20,10 +20,16 @@ function invalid(call: string, detail: string, hint?: string): HipError {
   return new HipError("hipErrorInvalidValue", { call, detail, hint });
 }
 
-export function checkElementType<Elements extends TypedArray>(type: ElementType<Elements>, call: string): ElementType<Elements> {
+export function checkElementType<Elements extends TypedArray>(
+  type: ElementType<Elements>,
+  call: string,
+): ElementType<Elements> {
   const known = typeof type === "function" && elementTypeNamed(type.name);
   if (known) return known as ElementType<Elements>;
-  throw invalid(call, `the element type must be a class such as Float32Array, but got ${describeValue(type)}`);
+  throw invalid(
+    call,
+    `the element type must be a class such as Float32Array, but got ${describeValue(type)}`,
+  );
 }
 
 function hostArray<Elements extends TypedArray>(type: ElementType<Elements>, length: number): Elements {
@@ -60,7 +66,13 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
   /** A view of some of the elements. A negative index counts from the end. */
   subarray(begin = 0, end: number = this.length): this {
     const [first, last] = [begin, end].map((index) => (index < 0 ? index + this.length : index));
-    if (!Number.isInteger(first) || !Number.isInteger(last) || first < 0 || first > last || last > this.length) {
+    if (
+      !Number.isInteger(first) ||
+      !Number.isInteger(last) ||
+      first < 0 ||
+      first > last ||
+      last > this.length
+    ) {
       const range = `${describeValue(begin)} to ${describeValue(end)}`;
       throw invalid("subarray", `${range} is not a range within ${plural(this.length, "element")}`);
     }
@@ -81,10 +93,14 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
 
   /** Waits for earlier work, and gives the elements in a new array or at the start of `into`. */
   read(options?: StreamOptions): Promise<Elements>;
-  read<Into extends TypedArray>(into: Into & Pick<Elements, typeof Symbol.toStringTag>, options?: StreamOptions): Promise<Into>;
+  read<Into extends TypedArray>(
+    into: Into & Pick<Elements, typeof Symbol.toStringTag>,
+    options?: StreamOptions,
+  ): Promise<Into>;
   async read(into?: TypedArray | StreamOptions, options?: StreamOptions): Promise<TypedArray> {
     if (isRecord(into)) return this.read(hostArray(this.type, this.length), into);
-    const target = into === undefined ? hostArray(this.type, this.length) : this.#checkHost("read", "into", into);
+    const target =
+      into === undefined ? hostArray(this.type, this.length) : this.#checkHost("read", "into", into);
     if (target.length < this.length) {
       const detail = `into has room for ${target.length} of the ${plural(this.length, "element")}`;
       throw invalid("read", detail, "Pass a larger array, or read a subarray.");
@@ -99,8 +115,13 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
   }
 
   /** Overwrites the first elements with those of `source`, which is free to change once this returns. */
-  write(source: Pick<Elements, typeof Symbol.toStringTag> | readonly Elements[number][], options?: StreamOptions): this {
-    const elements = Array.isArray(source) ? this.#fromValues("write", source) : this.#checkHost("write", "source", source);
+  write(
+    source: Pick<Elements, typeof Symbol.toStringTag> | readonly Elements[number][],
+    options?: StreamOptions,
+  ): this {
+    const elements = Array.isArray(source)
+      ? this.#fromValues("write", source)
+      : this.#checkHost("write", "source", source);
     this.#checkRoom("write", elements.length);
     this.#queue("write", options, (hip, stream) =>
       hip.hipMemcpyAsync(this.#pointer, elements, elements.byteLength, hipMemcpyDefault, stream),
@@ -135,7 +156,11 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
     return new (this.constructor as typeof DeviceArray)(this.use(call), { partOf: this }, place);
   }
 
-  #queue<Result>(call: string, options: StreamOptions | undefined, work: (hip: HipApi, stream: number) => Result): Result {
+  #queue<Result>(
+    call: string,
+    options: StreamOptions | undefined,
+    work: (hip: HipApi, stream: number) => Result,
+  ): Result {
     const connection = this.use(call);
     const stream = streamOption(options, connection, call);
     return connection.onDevice(this.device, () => work(connection.hip, stream));
@@ -144,7 +169,11 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
   #checkHost(call: string, parameter: string, value: unknown): TypedArray {
     if (elementTypeOf(value) === this.type) return value as TypedArray;
     const detail = `${parameter} must be ${describeValue(hostArray(this.type, 0))}, but got ${describeValue(value)}`;
-    throw invalid(call, detail, value instanceof DeviceArray ? "Use copyFrom between device arrays." : undefined);
+    throw invalid(
+      call,
+      detail,
+      value instanceof DeviceArray ? "Use copyFrom between device arrays." : undefined,
+    );
   }
 
   #checkRoom(call: string, length: number): void {
@@ -187,7 +216,8 @@ export class HostVisibleArray<Elements extends TypedArray = TypedArray> extends 
 function fillMemory(hip: HipApi, pointer: number, pattern: Uint8Array, count: number, stream: number): void {
   const byteLength = count * pattern.length;
   const word = new DataView(pattern.buffer);
-  if (pattern.every((byte) => byte === pattern[0])) hip.hipMemsetAsync(pointer, pattern[0], byteLength, stream);
+  if (pattern.every((byte) => byte === pattern[0]))
+    hip.hipMemsetAsync(pointer, pattern[0], byteLength, stream);
   else if (pattern.length === 2) hip.hipMemsetD16Async(pointer, word.getUint16(0, true), count, stream);
   else if (pattern.length === 4) hip.hipMemsetD32Async(pointer, word.getInt32(0, true), count, stream);
   else {
@@ -195,7 +225,13 @@ function fillMemory(hip: HipApi, pointer: number, pattern: Uint8Array, count: nu
     hip.hipMemsetD32Async(pointer, word.getInt32(0, true), 1, stream);
     hip.hipMemsetD32Async(pointer + 4, word.getInt32(4, true), 1, stream);
     for (let done = pattern.length; done < byteLength; done *= 2) {
-      hip.hipMemcpyAsync(pointer + done, pointer, Math.min(done, byteLength - done), hipMemcpyDefault, stream);
+      hip.hipMemcpyAsync(
+        pointer + done,
+        pointer,
+        Math.min(done, byteLength - done),
+        hipMemcpyDefault,
+        stream,
+      );
     }
   }
 }

@@ -35,14 +35,21 @@ function notFound<Entry extends Named>(name: string, { call, entries }: SymbolSe
   const example = name.includes("<") ? name : `${name}<...>`;
   const mayBeTemplate = call === "kernel" && (names.length === 0 || name.includes("<"));
   const advice = mayBeTemplate ? ` Compile a template with { instantiate: ["${example}"] }.` : "";
-  return new HipError("hipErrorNotFound", { call, detail: `the module has no ${call} "${name}"`, hint: known + advice });
+  return new HipError("hipErrorNotFound", {
+    call,
+    detail: `the module has no ${call} "${name}"`,
+    hint: known + advice,
+  });
 }
 
 /** Finds an entry by its symbol or its C++ name. Namespaces and template arguments may go if it stays unique. */
 export function findSymbol<Entry extends Named>(name: string, search: SymbolSearch<Entry>): Entry {
   const { call, entries, loweredNames, describe } = search;
   if (typeof name !== "string") {
-    throw new HipError("hipErrorInvalidValue", { call, detail: `the name must be a string, but got ${describeValue(name)}` });
+    throw new HipError("hipErrorInvalidValue", {
+      call,
+      detail: `the name must be a string, but got ${describeValue(name)}`,
+    });
   }
   const wanted = compact(name);
   const lowered = Object.entries(loweredNames).find(([expression]) => compact(expression) === wanted)?.[1];

@@ -7,7 +7,13 @@ import { type ArrayPlace, checkElementType, DeviceArray, HostVisibleArray } from
 import { type ElementType, elementTypeOf, type TypedArray } from "./element-types.ts";
 import { type CodeObjectBytes, type KernelTypes, Module, type UntypedKernels } from "./module.ts";
 import type { Ownership } from "./resource.ts";
-import { type CreateEventOptions, type CreateStreamOptions, GpuEvent, Stream, type StreamOptions } from "./stream.ts";
+import {
+  type CreateEventOptions,
+  type CreateStreamOptions,
+  GpuEvent,
+  Stream,
+  type StreamOptions,
+} from "./stream.ts";
 
 const ALLOCATORS = {
   device: { allocate: "hipMalloc", free: "hipFree" },
@@ -78,7 +84,11 @@ export class Gpu {
     }
     if (!this.#compiler) {
       const hint = "Pass a compiler to open(), or load a code object with gpu.load.";
-      throw new HipError("hipErrorNotSupported", { call: "compile", detail: "this gpu has no compiler", hint });
+      throw new HipError("hipErrorNotSupported", {
+        call: "compile",
+        detail: "this gpu has no compiler",
+        hint,
+      });
     }
     const compilation = await this.#compiler.compile(source, options);
     const handle = await connection.onDevice(device, () => this.hip.hipModuleLoadData(compilation.code));
@@ -86,7 +96,9 @@ export class Gpu {
   }
 
   /** Loads a code object, which needs no compiler. */
-  async load<Kernels extends KernelTypes = UntypedKernels>(code: CodeObjectBytes<Kernels>): Promise<Module<Kernels>> {
+  async load<Kernels extends KernelTypes = UntypedKernels>(
+    code: CodeObjectBytes<Kernels>,
+  ): Promise<Module<Kernels>> {
     const connection = this.#connection;
     const device = connection.currentDevice;
     const handle = await this.hip.hipModuleLoadData(code);
@@ -98,7 +110,11 @@ export class Gpu {
     return new DeviceArray(this.#connection, ...this.#allocate("device", "alloc", type, length));
   }
 
-  zeros<Elements extends TypedArray>(type: ElementType<Elements>, length: number, options?: StreamOptions): DeviceArray<Elements> {
+  zeros<Elements extends TypedArray>(
+    type: ElementType<Elements>,
+    length: number,
+    options?: StreamOptions,
+  ): DeviceArray<Elements> {
     const array = new DeviceArray(this.#connection, ...this.#allocate("device", "zeros", type, length));
     return initialised(array, () => array.fill(0, options));
   }
@@ -115,13 +131,25 @@ export class Gpu {
   }
 
   /** Zeroed, page-locked host memory: the fastest to copy, and kernels can use it in place. */
-  pinned<Elements extends TypedArray>(type: ElementType<Elements>, length: number): HostVisibleArray<Elements> {
-    return initialised(new HostVisibleArray(this.#connection, ...this.#allocate("pinned", "pinned", type, length)), clearOnHost);
+  pinned<Elements extends TypedArray>(
+    type: ElementType<Elements>,
+    length: number,
+  ): HostVisibleArray<Elements> {
+    return initialised(
+      new HostVisibleArray(this.#connection, ...this.#allocate("pinned", "pinned", type, length)),
+      clearOnHost,
+    );
   }
 
   /** Zeroed memory that moves between the host and the device as they use it. */
-  managed<Elements extends TypedArray>(type: ElementType<Elements>, length: number): HostVisibleArray<Elements> {
-    return initialised(new HostVisibleArray(this.#connection, ...this.#allocate("managed", "managed", type, length)), clearOnHost);
+  managed<Elements extends TypedArray>(
+    type: ElementType<Elements>,
+    length: number,
+  ): HostVisibleArray<Elements> {
+    return initialised(
+      new HostVisibleArray(this.#connection, ...this.#allocate("managed", "managed", type, length)),
+      clearOnHost,
+    );
   }
 
   stream(options?: CreateStreamOptions): Stream {

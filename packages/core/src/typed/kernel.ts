@@ -33,7 +33,8 @@ function checkOptionNames(options: LaunchOptions): void {
     throw new HipError("hipErrorInvalidValue", { detail, hint: OPTIONS_HINT });
   }
   for (const key in options) {
-    if (key === "grid" || key === "block" || key === "sharedMem" || key === "stream" || key === "cooperative") continue;
+    if (key === "grid" || key === "block" || key === "sharedMem" || key === "stream" || key === "cooperative")
+      continue;
     throw new HipError("hipErrorInvalidValue", { detail: `there is no option "${key}"`, hint: OPTIONS_HINT });
   }
 }
@@ -91,7 +92,14 @@ export class Kernel<Arguments extends readonly unknown[] = KernelArgument[]> ext
       if (options.cooperative) {
         const { grid, block } = options;
         const { sharedMemBytes, stream } = shape;
-        connection.hip.hipLaunchCooperativeKernel(this.#handle, grid, block, packed.slice(), sharedMemBytes, stream);
+        connection.hip.hipLaunchCooperativeKernel(
+          this.#handle,
+          grid,
+          block,
+          packed.slice(),
+          sharedMemBytes,
+          stream,
+        );
       } else connection.backend.launch(this.#handle, shape, packed);
       connection.errors.lastStatus = hipError_t.hipSuccess;
     } catch (error) {

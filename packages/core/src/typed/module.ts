@@ -12,7 +12,9 @@ export type KernelTypes = Record<string, readonly unknown[]>;
 export type UntypedKernels = Record<string, KernelArgument[]>;
 
 /** A code object whose kernels' types are known to TypeScript. `kernels` exists only as a type. */
-export type CodeObjectBytes<Kernels extends KernelTypes> = (Uint8Array | ArrayBuffer) & { readonly kernels?: Kernels };
+export type CodeObjectBytes<Kernels extends KernelTypes> = (Uint8Array | ArrayBuffer) & {
+  readonly kernels?: Kernels;
+};
 
 function overloadName({ name, parameters }: KernelSignature): string {
   return `${name}(${parameters.map(({ type }) => type.spelling).join(", ")})`;
@@ -54,15 +56,28 @@ export class Module<Kernels extends KernelTypes = UntypedKernels> extends Resour
     let kernel = this.#found.get(name);
     if (!kernel || kernel.disposed) {
       const loweredNames = this.#loweredNames;
-      const signature = findSymbol(name, { call: "kernel", entries: this.kernels, loweredNames, describe: overloadName });
-      kernel = new Kernel(connection, this, connection.hip.hipModuleGetFunction(this.#handle, signature.symbol), signature);
+      const signature = findSymbol(name, {
+        call: "kernel",
+        entries: this.kernels,
+        loweredNames,
+        describe: overloadName,
+      });
+      kernel = new Kernel(
+        connection,
+        this,
+        connection.hip.hipModuleGetFunction(this.#handle, signature.symbol),
+        signature,
+      );
       this.#found.set(name, kernel);
     }
     return kernel as Kernel<Kernels[Name]>;
   }
 
   /** A `__device__` or `__constant__` variable, as an array of its scalars, or of bytes if those differ. */
-  global<Elements extends TypedArray = TypedArray>(name: string, type?: ElementType<Elements>): DeviceArray<Elements> {
+  global<Elements extends TypedArray = TypedArray>(
+    name: string,
+    type?: ElementType<Elements>,
+  ): DeviceArray<Elements> {
     const connection = this.use("global");
     const variable = findSymbol(name, {
       call: "global",
@@ -73,7 +88,11 @@ export class Module<Kernels extends KernelTypes = UntypedKernels> extends Resour
     const { dptr, bytes } = connection.onDevice(this.device, () =>
       connection.hip.hipModuleGetGlobal(this.#handle, variable.symbol),
     );
-    const memory = new DeviceArray(connection, { partOf: this }, { type: Uint8Array, pointer: dptr, length: bytes });
+    const memory = new DeviceArray(
+      connection,
+      { partOf: this },
+      { type: Uint8Array, pointer: dptr, length: bytes },
+    );
     return memory.as(type ?? (naturalElementType(variable.type) as ElementType<Elements>));
   }
 }

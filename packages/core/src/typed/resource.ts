@@ -3,7 +3,8 @@ import { describeValue } from "../describe-value.ts";
 import { HipError } from "../error.ts";
 
 /** A resource either owns something, or is a part of another and ends with it. */
-export type Ownership = { readonly release: Release; readonly survivesReset?: boolean } | { readonly partOf: Resource };
+export type Ownership =
+  { readonly release: Release; readonly survivesReset?: boolean } | { readonly partOf: Resource };
 
 /** Something that belongs to one `Gpu`, and that can be disposed. */
 export abstract class Resource {
@@ -36,9 +37,11 @@ export abstract class Resource {
   static problemWith(resource: Resource, connection: Connection): string | undefined {
     if (connection !== resource.#connection) return "belongs to another gpu";
     if (resource.#disposed) return "has been disposed";
-    if (resource.#owner.#disposed) return `is part of ${describeValue(resource.#owner)} that has been disposed`;
+    if (resource.#owner.#disposed)
+      return `is part of ${describeValue(resource.#owner)} that has been disposed`;
     if (connection.closed) return "ended when its gpu was closed";
-    if ((connection.resets[resource.device] ?? 0) > resource.#resets) return "ended when its device was reset";
+    if ((connection.resets[resource.device] ?? 0) > resource.#resets)
+      return "ended when its device was reset";
     return undefined;
   }
 

@@ -1,4 +1,9 @@
-import { hipEventDefault, hipEventDisableTiming, hipStreamDefault, hipStreamNonBlocking } from "../api/constants.ts";
+import {
+  hipEventDefault,
+  hipEventDisableTiming,
+  hipStreamDefault,
+  hipStreamNonBlocking,
+} from "../api/constants.ts";
 import { hipStreamCaptureMode } from "../api/enums/index.ts";
 import type { Connection } from "../connection.ts";
 import { describeValue } from "../describe-value.ts";
@@ -28,10 +33,15 @@ export interface CreateEventOptions {
 export function streamHandle(stream: unknown, connection: Connection, call: string): number {
   if (stream === undefined || stream === null) return 0;
   if (isUint32(stream)) return stream;
-  return checkResource(stream, Stream, connection, { call, parameter: "stream", expected: "a stream" }).handle;
+  return checkResource(stream, Stream, connection, { call, parameter: "stream", expected: "a stream" })
+    .handle;
 }
 
-export function streamOption(options: StreamOptions | undefined, connection: Connection, call: string): number {
+export function streamOption(
+  options: StreamOptions | undefined,
+  connection: Connection,
+  call: string,
+): number {
   if (options === undefined) return 0;
   if (isRecord(options)) return streamHandle(options.stream, connection, call);
   const detail = `options must be an object such as { stream }, but got ${describeValue(options)}`;
@@ -103,7 +113,11 @@ export class Stream extends HandleResource {
     try {
       if ((queueWork(this) as unknown) instanceof Promise) {
         const detail = "the function returned a promise, so its later work would be missing from the graph";
-        throw new HipError("hipErrorInvalidValue", { call: "capture", detail, hint: "Queue the work with no await." });
+        throw new HipError("hipErrorInvalidValue", {
+          call: "capture",
+          detail,
+          hint: "Queue the work with no await.",
+        });
       }
     } catch (error) {
       abandonCapture(connection, handle);
@@ -156,7 +170,11 @@ export class GpuEvent extends HandleResource {
   /** Waits for both events, and gives the milliseconds from `start` to this one. */
   async elapsedSince(start: GpuEvent): Promise<number> {
     const connection = this.use("elapsedSince");
-    checkResource(start, GpuEvent, connection, { call: "elapsedSince", parameter: "start", expected: "an event" });
+    checkResource(start, GpuEvent, connection, {
+      call: "elapsedSince",
+      parameter: "start",
+      expected: "an event",
+    });
     await Promise.all([start.synchronize(), this.synchronize()]);
     return connection.hip.hipEventElapsedTime(start.handle, this.handle);
   }
