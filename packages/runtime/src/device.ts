@@ -28,7 +28,7 @@ export interface DeviceInfo {
   readonly maxCooperativeThreads: number;
   /** Whether host views are the very bytes that running kernels use, and not copies. */
   readonly coherentHostMemory: boolean;
-  /** Whether all queues feed one in-order queue, so that anything submitted later also runs later. */
+  /** Whether work cannot overlap anyway. The streams of a logical device then share one queue. */
   readonly serial: boolean;
 }
 
@@ -118,12 +118,12 @@ export interface Queue {
   timestamp(into: Timestamp): void;
   /**
    * How many of the four commands above have finished, ever. Called very often, so it must be cheap.
-   * Their faults and their `printf` output are reported before they count.
+   * Before they count, their faults and `printf` output are reported, and host views show their writes.
    */
   finished(): number;
   /**
-   * Resolves once `finished()` reaches `count` and host views show those commands' writes, or once the
-   * device is closed. Never rejects. Keeps the process alive meanwhile. Several waits may be pending.
+   * Resolves once `finished()` reaches `count`, or once the device is closed. Never rejects.
+   * Keeps the process alive meanwhile. Several waits may be pending.
    */
   wait(count: number): Promise<void>;
   /**
@@ -195,7 +195,7 @@ export interface Fault {
   readonly thread?: Dimensions;
 }
 
-/** What the runtime does for its device. All of it may be called from `DeviceFactory` returning onwards. */
+/** What the runtime does for its device. None of it may be called until the factory has returned. */
 export interface DeviceHost {
   /** Sets addresses aside for the device's own use, aligned to 256, and returns the first, or 0 if full. */
   borrow(bytes: number): number;
