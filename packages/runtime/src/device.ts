@@ -127,7 +127,7 @@ export interface Queue {
    */
   wait(count: number): Promise<void>;
   /**
-   * Takes the bytes now; later commands see them. This and `read` stay inside one region and, unless the
+   * Takes the bytes now; later commands and host views see them. This and `read` stay inside one region and, unless the
    * device is `serial`, come only when all of this queue's commands have finished.
    */
   write(address: number, bytes: Uint8Array): void;

@@ -11,11 +11,11 @@ export class Faults {
   #count = 0;
   #delivered = 0;
   /** The first failure since the last delivery; the ones after it are usually its consequences. */
-  #first: unknown;
+  #first: HipError | undefined;
 
   add(error: unknown): void {
-    if (this.#count === this.#delivered) this.#first = error;
-    this.#count++;
+    if (this.#count++ > this.#delivered) return;
+    this.#first = error instanceof HipError ? error : new HipError("hipErrorUnknown", { detail: `${error}`, cause: error });
   }
 
   /** Called when a wait begins. */
@@ -31,7 +31,7 @@ export class Faults {
   }
 
   /** The failure that the next wait will report. */
-  get pending(): unknown {
+  get pending(): HipError | undefined {
     return this.#count === this.#delivered ? undefined : this.#first;
   }
 }

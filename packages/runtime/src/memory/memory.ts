@@ -17,6 +17,7 @@ export class Memory {
   readonly #device: Device;
   readonly #space: AddressSpace<Allocation | Reservation | Borrowed>;
   readonly #usedBytes: number[];
+  readonly #everUsed: boolean[] = [];
   /** Ranges of a whole program's memory that `hipHostRegister` has opened to kernels. */
   readonly #registered = new Set<Allocation>();
   /** A whole program's memory below the address space. */
@@ -36,6 +37,10 @@ export class Memory {
 
   freeBytes(ordinal: number): number {
     return this.#device.info.memoryBytes - this.#usedBytes[ordinal];
+  }
+
+  hasAllocatedOn(ordinal: number): boolean {
+    return this.#everUsed[ordinal] ?? false;
   }
 
   allocate(kind: RegionKind, size: number, ordinal: number, alignment = ALIGNMENT): Allocation {
@@ -182,6 +187,7 @@ export class Memory {
       return undefined;
     }
     if (counted) this.#usedBytes[ordinal] += size;
+    this.#everUsed[ordinal] = true;
     return allocation;
   }
 

@@ -54,6 +54,8 @@ export interface HostOperation {
 export interface EventOperation {
   readonly kind: "recordEvent" | "waitEvent";
   readonly event: Event;
+  /** In a capture, whether this becomes a node of its own instead of only joining streams. */
+  readonly external?: boolean;
 }
 
 /** Holds back later work until the little-endian number at `at` passes the test. */

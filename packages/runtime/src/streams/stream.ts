@@ -14,7 +14,6 @@ export class Stream {
   readonly handle = newHandle();
   capture: StreamCapture | undefined = undefined;
   priority = 0;
-  computeUnitMask: readonly number[] | undefined = undefined;
 
   readonly #lane: Lane;
   /** Counts the work so far, so that others can tell cheaply whether there is any that they have not seen. */
