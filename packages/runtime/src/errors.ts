@@ -24,5 +24,6 @@ export function checkEnum(
 
 /** Refuses any bit outside `allowed`. */
 export function checkFlags(flags: number, allowed: number): void {
-  if (flags > 0xffffffff || (flags & ~allowed) !== 0) invalidValue(`the flags ${hex(flags)} are not valid here`);
+  if (flags > 0xffffffff || (flags & ~allowed) !== 0)
+    invalidValue(`the flags ${hex(flags)} are not valid here`);
 }

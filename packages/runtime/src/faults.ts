@@ -15,7 +15,10 @@ export class Faults {
 
   add(error: unknown): void {
     if (this.#count++ > this.#delivered) return;
-    this.#first = error instanceof HipError ? error : new HipError("hipErrorUnknown", { detail: `${error}`, cause: error });
+    this.#first =
+      error instanceof HipError
+        ? error
+        : new HipError("hipErrorUnknown", { detail: `${error}`, cause: error });
   }
 
   /** Called when a wait begins. */

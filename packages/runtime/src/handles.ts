@@ -44,6 +44,10 @@ export class HandleTable<T extends { readonly handle: number }> {
 
   #refuse(handle: number, error: HipErrorName): never {
     if (handle === 0) return fail(error, `the ${this.noun} is null`);
-    return fail(error, `${handle} is not a live ${this.noun}`, "It was destroyed, or it belongs to another gpu.");
+    return fail(
+      error,
+      `${handle} is not a live ${this.noun}`,
+      "It was destroyed, or it belongs to another gpu.",
+    );
   }
 }

@@ -1,2 +1,4 @@
 export type * from "./device.ts";
 export * from "./printf.ts";
+export type { ProgramHost } from "./program-host.ts";
+export { createRuntime, type Runtime } from "./runtime.ts";

@@ -51,7 +51,12 @@ export function createRuntime(createDevice: DeviceFactory, options: BackendOptio
     launch(kernel, shape, args) {
       const grid = { x: shape.gridX, y: shape.gridY, z: shape.gridZ };
       const block = { x: shape.blockX, y: shape.blockY, z: shape.blockZ };
-      launch(context, RUNTIME_LAUNCH, { kernel, grid, block, sharedBytes: shape.sharedMemBytes, args }, shape.stream);
+      launch(
+        context,
+        RUNTIME_LAUNCH,
+        { kernel, grid, block, sharedBytes: shape.sharedMemBytes, args },
+        shape.stream,
+      );
     },
     hostView: (pointer, byteLength) => memory.hostView(pointer, byteLength),
     close: () => context.close(),

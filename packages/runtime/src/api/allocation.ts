@@ -1,5 +1,4 @@
 import {
-  type hipPitchedPtr,
   hipDeviceMallocContiguous,
   hipHostAllocUncached,
   hipHostMallocCoherent,
@@ -11,6 +10,7 @@ import {
   hipMallocSignalMemory,
   hipMemAttachGlobal,
   hipMemAttachHost,
+  type hipPitchedPtr,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkFlags, invalidValue } from "../errors.ts";
@@ -30,7 +30,8 @@ const COHERENCE_FLAGS = hipHostMallocCoherent | hipHostMallocNonCoherent;
 export function freeable({ memory }: Context, pointer: number): Allocation {
   const allocation = memory.findAllocation(pointer) ?? memory.refuse(pointer, "the pointer");
   if (allocation.kind === "registered") invalidValue("the memory is registered", "Call hipHostUnregister.");
-  if (allocation.kind === "heap") invalidValue("the memory comes from malloc in a kernel", "Free it in a kernel.");
+  if (allocation.kind === "heap")
+    invalidValue("the memory comes from malloc in a kernel", "Free it in a kernel.");
   return allocation;
 }
 
@@ -105,7 +106,8 @@ export function allocationFunctions(context: Context): Functions {
     hipMemAllocPitch(width, height, elementBytes) {
       context.captures?.beforeUnsafeCall();
       if (width === 0 || height === 0) invalidValue(`the area ${width} x ${height} is empty`);
-      if (![4, 8, 16].includes(elementBytes)) invalidValue(`the element size is ${elementBytes}, not 4, 8 or 16`);
+      if (![4, 8, 16].includes(elementBytes))
+        invalidValue(`the element size is ${elementBytes}, not 4, 8 or 16`);
       const { ptr, pitch } = allocatePitched(width, height, 1);
       return { dptr: ptr, pitch };
     },

@@ -30,7 +30,8 @@ export function contextFunctions(context: Context): Functions {
       if (deviceOf(handle, "hipErrorInvalidValue") === stack.at(-1)) stack.pop();
     },
     hipCtxPushCurrent: (handle) => push(deviceOf(handle)),
-    hipCtxPopCurrent: () => stack.pop()?.contextHandle ?? fail("hipErrorInvalidContext", "no context has been pushed"),
+    hipCtxPopCurrent: () =>
+      stack.pop()?.contextHandle ?? fail("hipErrorInvalidContext", "no context has been pushed"),
     hipCtxSetCurrent(handle) {
       const device = handle === 0 ? undefined : deviceOf(handle);
       stack.pop();
@@ -53,6 +54,9 @@ export function contextFunctions(context: Context): Functions {
     hipDevicePrimaryCtxRelease: (device) => void context.deviceAt(device),
     hipDevicePrimaryCtxReset: (device) => resetDevice(context, context.deviceAt(device)),
     hipDevicePrimaryCtxSetFlags: (device) =>
-      fail("hipErrorContextAlreadyInUse", `the context of device ${context.deviceAt(device).ordinal} is in use`),
+      fail(
+        "hipErrorContextAlreadyInUse",
+        `the context of device ${context.deviceAt(device).ordinal} is in use`,
+      ),
   };
 }

@@ -1,4 +1,11 @@
-import { type hipExtent, type hipMemcpy3DPeerParms, type hipMemcpy3DOperand, hipMemcpy3DOperandType, hipMemcpyKind, type hipPitchedPtr } from "@hipts/core";
+import {
+  type hipExtent,
+  type hipMemcpy3DOperand,
+  hipMemcpy3DOperandType,
+  type hipMemcpy3DPeerParms,
+  hipMemcpyKind,
+  type hipPitchedPtr,
+} from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkFlags, invalidValue } from "../errors.ts";
 import type { UserMemory } from "../memory/places.ts";
@@ -19,7 +26,8 @@ import type { Transfer } from "../streams/pieces.ts";
 import type { Stream } from "../streams/stream.ts";
 import type { Functions } from "./functions.ts";
 
-const { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice, hipMemcpyDefault } = hipMemcpyKind;
+const { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice, hipMemcpyDefault } =
+  hipMemcpyKind;
 
 /** `SIZE_MAX` */
 const NO_FAILURE = 2 ** 64;
@@ -31,7 +39,8 @@ export function copyFunctions(context: Context): Functions {
   function submit(stream: Stream, transfer: Transfer | undefined): void {
     if (!transfer) return;
     stream.submit(transfer);
-    if (isHostPlace(transfer.to) && !transfer.to.registered && !stream.capture) context.lastHostCopy = stream.mark();
+    if (isHostPlace(transfer.to) && !transfer.to.registered && !stream.capture)
+      context.lastHostCopy = stream.mark();
   }
 
   function submitAndWait(stream: Stream, transfer: Transfer | undefined): Promise<void> | undefined {
@@ -40,7 +49,9 @@ export function copyFunctions(context: Context): Functions {
     return stream.capture ? undefined : context.wait([stream.mark()]);
   }
 
-  function blocking<Args extends unknown[]>(build: Build<Args>): (...args: Args) => Promise<void> | undefined {
+  function blocking<Args extends unknown[]>(
+    build: Build<Args>,
+  ): (...args: Args) => Promise<void> | undefined {
     return (...args) => {
       context.captures?.beforeImplicitWait();
       return submitAndWait(context.current.nullStream, build(...args));

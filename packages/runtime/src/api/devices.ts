@@ -39,7 +39,8 @@ export function resetDevice(context: Context, device: LogicalDevice): Promise<vo
   context.captures?.beforeDeviceWait();
   const markers = scheduler.outstanding(ordinal);
   for (const mirror of mirrors.values()) {
-    if (mirror.allocation.ordinal === ordinal) void scheduler.after(scheduler.outstanding(), mirrors.unregister(mirror));
+    if (mirror.allocation.ordinal === ordinal)
+      void scheduler.after(scheduler.outstanding(), mirrors.unregister(mirror));
   }
   for (const allocation of memory.allocationsOf(ordinal)) {
     if (allocation.owner instanceof Pool) allocation.owner.free(allocation, undefined);
@@ -47,7 +48,8 @@ export function resetDevice(context: Context, device: LogicalDevice): Promise<vo
       context.discard(allocation);
     }
   }
-  for (const stream of context.streams.values()) if (stream.ordinal === ordinal) destroyStream(context, stream);
+  for (const stream of context.streams.values())
+    if (stream.ordinal === ordinal) destroyStream(context, stream);
   for (const pool of context.pools.values()) {
     if (pool.ordinal === ordinal && pool !== device.defaultPool) destroyPool(context, pool);
   }
@@ -61,7 +63,8 @@ export function resetDevice(context: Context, device: LogicalDevice): Promise<vo
 /** Every device can already reach all memory, so this only keeps HIP's books. */
 export function setPeerAccess(context: Context, peer: number, enabled: boolean): void {
   const { ordinal, enabledPeers } = context.current;
-  if (context.deviceAt(peer).ordinal === ordinal) fail("hipErrorInvalidDevice", "a device is not its own peer");
+  if (context.deviceAt(peer).ordinal === ordinal)
+    fail("hipErrorInvalidDevice", "a device is not its own peer");
   if (enabledPeers.has(peer) === enabled) {
     const error = enabled ? "hipErrorPeerAccessAlreadyEnabled" : "hipErrorPeerAccessNotEnabled";
     fail(error, `access from device ${ordinal} to ${peer} is ${enabled ? "already" : "not"} enabled`);
@@ -134,7 +137,8 @@ export function deviceFunctions(context: Context): Functions {
         if (value > MAX_STACK_BYTES) invalidValue(`a stack may have at most ${MAX_STACK_BYTES} bytes`);
         device.stackBytes = value;
       } else if (limit === hipLimit_t.hipLimitMallocHeapSize) {
-        if (value > info.maxAllocationBytes) invalidValue(`the heap may have at most ${info.maxAllocationBytes} bytes`);
+        if (value > info.maxAllocationBytes)
+          invalidValue(`the heap may have at most ${info.maxAllocationBytes} bytes`);
         if (device.heap && device.heap.size !== value) {
           invalidValue("a kernel has already used the heap", "Set its size first, or call hipDeviceReset.");
         }
@@ -147,7 +151,8 @@ export function deviceFunctions(context: Context): Functions {
     hipDeviceSetSharedMemConfig: (config) => checkEnum(hipSharedMemConfig, config, "hipSharedMemConfig"),
     hipDeviceGetSharedMemConfig: () => hipSharedMemConfig.hipSharedMemBankSizeFourByte,
 
-    hipDeviceCanAccessPeer: (device, peer) => Number(device !== peer && ordinalOf(device) !== ordinalOf(peer)),
+    hipDeviceCanAccessPeer: (device, peer) =>
+      Number(device !== peer && ordinalOf(device) !== ordinalOf(peer)),
     hipDeviceEnablePeerAccess(peer, flags) {
       checkFlags(flags, 0);
       setPeerAccess(context, peer, true);
@@ -157,7 +162,9 @@ export function deviceFunctions(context: Context): Functions {
       if (ordinalOf(from) === ordinalOf(to)) fail("hipErrorInvalidDevice", "a device is not its own peer");
       checkEnum(hipDeviceP2PAttr, attribute, "hipDeviceP2PAttr");
       const { hipDevP2PAttrAccessSupported, hipDevP2PAttrNativeAtomicSupported } = hipDeviceP2PAttr;
-      return Number(attribute === hipDevP2PAttrAccessSupported || attribute === hipDevP2PAttrNativeAtomicSupported);
+      return Number(
+        attribute === hipDevP2PAttrAccessSupported || attribute === hipDevP2PAttrNativeAtomicSupported,
+      );
     },
     hipExtGetLinkTypeAndHopCount(from, to) {
       if (from === to || from < 0 || to < 0) invalidValue(`there is no link from device ${from} to ${to}`);

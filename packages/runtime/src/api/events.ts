@@ -22,7 +22,10 @@ const EVENT_FLAGS = RELEASE_FLAGS.reduce(
 
 export function recordOperation(event: Event, stream: Stream, external = false): EventOperation {
   if (event.ordinal !== stream.ordinal && !stream.capture) {
-    fail("hipErrorInvalidHandle", `the event is on device ${event.ordinal}, and the stream on ${stream.ordinal}`);
+    fail(
+      "hipErrorInvalidHandle",
+      `the event is on device ${event.ordinal}, and the stream on ${stream.ordinal}`,
+    );
   }
   return { kind: "recordEvent", event, external };
 }
@@ -32,9 +35,11 @@ export function eventFunctions(context: Context): Functions {
 
   function create(flags: number): number {
     checkFlags(flags, EVENT_FLAGS);
-    if (RELEASE_FLAGS.filter((flag) => flags & flag).length > 1) invalidValue("at most one release flag may be set");
+    if (RELEASE_FLAGS.filter((flag) => flags & flag).length > 1)
+      invalidValue("at most one release flag may be set");
     const timed = (flags & hipEventDisableTiming) === 0;
-    if (flags & hipEventInterprocess && timed) invalidValue("hipEventInterprocess needs hipEventDisableTiming");
+    if (flags & hipEventInterprocess && timed)
+      invalidValue("hipEventInterprocess needs hipEventDisableTiming");
     return events.add(new Event(context.current.ordinal, timed));
   }
 
@@ -76,7 +81,8 @@ export function eventFunctions(context: Context): Functions {
     },
     hipEventElapsedTime(startHandle, stopHandle) {
       const pair = [waitedEvent(startHandle), waitedEvent(stopHandle)];
-      if (pair[0].ordinal !== pair[1].ordinal) fail("hipErrorInvalidHandle", "the events are on different devices");
+      if (pair[0].ordinal !== pair[1].ordinal)
+        fail("hipErrorInvalidHandle", "the events are on different devices");
       const [start, stop] = pair.map(timeOf);
       pair.forEach(checkReached);
       return stop.milliseconds - start.milliseconds;

@@ -14,14 +14,23 @@ interface Program {
   compilation?: Compilation;
 }
 
-async function compile(compiler: Compiler | undefined, program: Program, flags: readonly string[]): Promise<void> {
+async function compile(
+  compiler: Compiler | undefined,
+  program: Program,
+  flags: readonly string[],
+): Promise<void> {
   if (!compiler) fail("HIPRTC_ERROR_INTERNAL_ERROR", "this gpu has no compiler", "Pass one to open().");
   const { options, unknown } = parseCompileFlags(flags);
   const { source, fileName, headers, nameExpressions } = program;
   program.compilation = undefined;
   try {
     if (unknown.length > 0) throw new CompileError(`error: unsupported option: ${unknown.join(" ")}\n`, []);
-    program.compilation = await compiler.compile(source, { ...options, fileName, headers, instantiate: [...nameExpressions] });
+    program.compilation = await compiler.compile(source, {
+      ...options,
+      fileName,
+      headers,
+      instantiate: [...nameExpressions],
+    });
     program.log = program.compilation.log;
   } catch (cause) {
     if (!(cause instanceof CompileError)) throw cause;
@@ -42,15 +51,25 @@ export function hiprtcFunctions(compiler: Compiler | undefined): Functions {
   return {
     hiprtcVersion: () => ({ major: 9, minor: 0 }),
     hiprtcCreateProgram(source, name, _count, texts, includeNames) {
-      const headers = Object.fromEntries(includeNames.map((includeName, index) => [includeName, texts[index]]));
+      const headers = Object.fromEntries(
+        includeNames.map((includeName, index) => [includeName, texts[index]]),
+      );
       const fileName = name || "default_program";
-      return programs.add({ handle: newHandle(), source, fileName, headers, nameExpressions: new Set(), log: "" });
+      return programs.add({
+        handle: newHandle(),
+        source,
+        fileName,
+        headers,
+        nameExpressions: new Set(),
+        log: "",
+      });
     },
     hiprtcDestroyProgram: (handle) => programs.delete(programs.get(handle)),
     hiprtcAddNameExpression(handle, expression) {
       const program = programs.get(handle);
       if (!expression) fail("HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID", "the name expression is empty");
-      if (program.compilation) fail("HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION", "the program is compiled");
+      if (program.compilation)
+        fail("HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION", "the program is compiled");
       program.nameExpressions.add(expression);
     },
     hiprtcCompileProgram: (handle, _count, flags) => compile(compiler, programs.get(handle), flags),
@@ -58,8 +77,10 @@ export function hiprtcFunctions(compiler: Compiler | undefined): Functions {
       const { compilation, nameExpressions } = programs.get(handle);
       const squeezed = (text: string): string => text.replace(/\s/g, "");
       const added = [...nameExpressions].find((other) => squeezed(other) === squeezed(expression));
-      if (!added) fail("HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID", `"${expression}" was not added to the program`);
-      if (!compilation) fail("HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION", "the program has not been compiled");
+      if (!added)
+        fail("HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID", `"${expression}" was not added to the program`);
+      if (!compilation)
+        fail("HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION", "the program has not been compiled");
       return compilation.loweredNames[added];
     },
     hiprtcGetProgramLog: (handle) => programs.get(handle).log,

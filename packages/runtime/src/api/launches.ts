@@ -9,7 +9,6 @@ import {
 import type { Context } from "../context.ts";
 import type { Dimensions } from "../device.ts";
 import { checkEnum, checkFlags, fail, invalidValue } from "../errors.ts";
-import { isHostPlace } from "../streams/operations.ts";
 import { linearOperand, placeOf, type UserMemory } from "../memory/places.ts";
 import {
   COOPERATIVE_LAUNCH,
@@ -21,6 +20,7 @@ import {
   NO_ARGUMENTS,
   RUNTIME_LAUNCH,
 } from "../modules/launch.ts";
+import { isHostPlace } from "../streams/operations.ts";
 import { line } from "../streams/pieces.ts";
 import type { Stream } from "../streams/stream.ts";
 import { recordOperation } from "./events.ts";
@@ -75,7 +75,8 @@ function launchOnEachDevice(context: Context, launches: readonly hipLaunchParams
     invalidValue(`there are ${launches.length} launches for ${context.info.count} devices`);
   }
   const streams = launches.map(({ stream }) => context.stream(stream, "hipErrorInvalidValue"));
-  if (streams.some(({ role }) => role === "null")) fail("hipErrorInvalidHandle", "each launch needs its own stream");
+  if (streams.some(({ role }) => role === "null"))
+    fail("hipErrorInvalidHandle", "each launch needs its own stream");
   if (new Set(streams.map(({ ordinal }) => ordinal)).size < streams.length) {
     fail("hipErrorInvalidDevice", "two of the streams are on one device");
   }
@@ -112,7 +113,10 @@ function triple(x: number, y: number, z: number): Dimensions {
 }
 
 /** The `hipExt` launches count threads, not blocks. */
-function shapeOfWorkSizes(global: readonly number[], local: readonly number[]): Pick<LaunchRequest, "grid" | "block"> {
+function shapeOfWorkSizes(
+  global: readonly number[],
+  local: readonly number[],
+): Pick<LaunchRequest, "grid" | "block"> {
   const block = local.map((threads, axis) => Math.min(threads, global[axis]));
   if (global.some((threads, axis) => threads % block[axis] !== 0)) {
     invalidValue(`the global size ${global.join(" x ")} is not a positive multiple of ${local.join(" x ")}`);
@@ -124,12 +128,20 @@ function shapeOfWorkSizes(global: readonly number[], local: readonly number[]): 
 export function launchFunctions(context: Context): Functions {
   const configurations: CallConfiguration[] = [];
 
-  function pushConfiguration(gridDim: Dimensions, blockDim: Dimensions, sharedMem: number, stream: number): void {
+  function pushConfiguration(
+    gridDim: Dimensions,
+    blockDim: Dimensions,
+    sharedMem: number,
+    stream: number,
+  ): void {
     configurations.push({ gridDim, blockDim, sharedMem, stream, args: NO_ARGUMENTS });
   }
 
   function configured(configuration: CallConfiguration | undefined): CallConfiguration {
-    return configuration ?? fail("hipErrorMissingConfiguration", "no launch is configured", "Call hipConfigureCall first.");
+    return (
+      configuration ??
+      fail("hipErrorMissingConfiguration", "no launch is configured", "Call hipConfigureCall first.")
+    );
   }
 
   function hostBytes(pointer: UserMemory, size: number): Uint8Array {
@@ -143,7 +155,8 @@ export function launchFunctions(context: Context): Functions {
     >
   ): void => {
     context.modules.kernel(kernel, MODULE_LAUNCH.unknownKernel);
-    if (lx * ly * lz > context.info.maxThreadsPerBlock) invalidValue(`the local size ${lx} x ${ly} x ${lz} is too large`);
+    if (lx * ly * lz > context.info.maxThreadsPerBlock)
+      invalidValue(`the local size ${lx} x ${ly} x ${lz} is too large`);
     const shape = shapeOfWorkSizes([gx, gy, gz], [lx, ly, lz]);
     const request = { kernel, ...shape, sharedBytes, args: eitherArguments(pointers, extra) };
     launchBetweenEvents(context, MODULE_LAUNCH, request, stream, [start, stop]);
@@ -155,8 +168,15 @@ export function launchFunctions(context: Context): Functions {
     hipLaunchCooperativeKernel: (kernel, grid, block, args, sharedBytes, stream) =>
       launch(context, COOPERATIVE_LAUNCH, { kernel, grid, block, sharedBytes, args }, stream),
     hipExtLaunchKernel: (kernel, grid, block, args, sharedBytes, stream, start, stop) =>
-      launchBetweenEvents(context, RUNTIME_LAUNCH, { kernel, grid, block, sharedBytes, args }, stream, [start, stop]),
-    hipLaunchKernelExC({ gridDim: grid, blockDim: block, dynamicSmemBytes: sharedBytes, stream, attrs }, kernel, args) {
+      launchBetweenEvents(context, RUNTIME_LAUNCH, { kernel, grid, block, sharedBytes, args }, stream, [
+        start,
+        stop,
+      ]),
+    hipLaunchKernelExC(
+      { gridDim: grid, blockDim: block, dynamicSmemBytes: sharedBytes, stream, attrs },
+      kernel,
+      args,
+    ) {
       const route = isCooperative(attrs) ? COOPERATIVE_LAUNCH : RUNTIME_LAUNCH;
       launch(context, route, { kernel, grid, block, sharedBytes, args }, stream);
     },
@@ -172,12 +192,24 @@ export function launchFunctions(context: Context): Functions {
     hipDrvLaunchKernelEx(config, kernel, pointers, extra) {
       const grid = triple(config.gridDimX, config.gridDimY, config.gridDimZ);
       const block = triple(config.blockDimX, config.blockDimY, config.blockDimZ);
-      const request = { kernel, grid, block, sharedBytes: config.sharedMemBytes, args: eitherArguments(pointers, extra) };
-      launch(context, isCooperative(config.attrs) ? COOPERATIVE_MODULE_LAUNCH : MODULE_LAUNCH, request, config.hStream);
+      const request = {
+        kernel,
+        grid,
+        block,
+        sharedBytes: config.sharedMemBytes,
+        args: eitherArguments(pointers, extra),
+      };
+      launch(
+        context,
+        isCooperative(config.attrs) ? COOPERATIVE_MODULE_LAUNCH : MODULE_LAUNCH,
+        request,
+        config.hStream,
+      );
     },
     hipExtModuleLaunchKernel: launchByWorkSizes,
     hipHccModuleLaunchKernel: launchByWorkSizes,
-    hipExtLaunchMultiKernelMultiDevice: (launches, _count, flags) => launchOnEachDevice(context, launches, flags),
+    hipExtLaunchMultiKernelMultiDevice: (launches, _count, flags) =>
+      launchOnEachDevice(context, launches, flags),
 
     hipConfigureCall: pushConfiguration,
     __hipPushCallConfiguration: pushConfiguration,
@@ -187,14 +219,21 @@ export function launchFunctions(context: Context): Functions {
     },
     hipSetupArgument(pointer, size, offset) {
       const configuration = configured(configurations.at(-1));
-      if (offset + size > MAX_ARGUMENT_BYTES) invalidValue(`arguments may take at most ${MAX_ARGUMENT_BYTES} bytes`);
+      if (offset + size > MAX_ARGUMENT_BYTES)
+        invalidValue(`arguments may take at most ${MAX_ARGUMENT_BYTES} bytes`);
       const args = new Uint8Array(Math.max(configuration.args.length, offset + size));
       args.set(configuration.args);
       args.set(hostBytes(pointer, size), offset);
       configuration.args = args;
     },
     hipLaunchByPtr(kernel) {
-      const { gridDim: grid, blockDim: block, sharedMem: sharedBytes, stream, args } = configured(configurations.pop());
+      const {
+        gridDim: grid,
+        blockDim: block,
+        sharedMem: sharedBytes,
+        stream,
+        args,
+      } = configured(configurations.pop());
       context.modules.kernel(kernel);
       launch(context, MODULE_LAUNCH, { kernel, grid, block, sharedBytes, args }, stream);
     },

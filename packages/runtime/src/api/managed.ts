@@ -63,7 +63,8 @@ export function managedFunctions(context: Context): Functions {
     const allocation = holderOf(pointer, count);
     context.stream(handle);
     checkLocation(device);
-    if (!allocation) fail("hipErrorNotSupported", `the pointer is ${hex(pointer)}, ${memory.describe(pointer)}`);
+    if (!allocation)
+      fail("hipErrorNotSupported", `the pointer is ${hex(pointer)}, ${memory.describe(pointer)}`);
     if (allocation.kind === "managed") pagesOf(pointer, count).prefetch(device);
   }
 
@@ -71,13 +72,19 @@ export function managedFunctions(context: Context): Functions {
     context.captures?.beforeUnsafeCall();
     holderOf(pointer, count);
     const ignoresDevice =
-      advice === hipMemoryAdvise.hipMemAdviseSetReadMostly || advice === hipMemoryAdvise.hipMemAdviseUnsetReadMostly;
+      advice === hipMemoryAdvise.hipMemAdviseSetReadMostly ||
+      advice === hipMemoryAdvise.hipMemAdviseUnsetReadMostly;
     if (!ignoresDevice) checkLocation(device);
     checkEnum(hipMemoryAdvise, advice, "hipMemoryAdvise");
     pagesOf(pointer, count).advise(advice, device);
   }
 
-  function rangeAttribute(bytes: number, attribute: hipMemRangeAttribute, pointer: number, count: number): number[] {
+  function rangeAttribute(
+    bytes: number,
+    attribute: hipMemRangeAttribute,
+    pointer: number,
+    count: number,
+  ): number[] {
     checkEnum(hipMemRangeAttribute, attribute, "hipMemRangeAttribute");
     const isList = attribute === hipMemRangeAttribute.hipMemRangeAttributeAccessedBy;
     if (isList ? bytes === 0 || bytes % INT_BYTES !== 0 : bytes !== INT_BYTES) {
@@ -122,7 +129,8 @@ export function managedFunctions(context: Context): Functions {
       if (![hipMemAttachGlobal, hipMemAttachHost, hipMemAttachSingle].includes(flags)) {
         invalidValue(`${flags} is not a way to attach memory`);
       }
-      if (flags === hipMemAttachSingle && handle === 0) invalidValue("memory cannot be attached to the null stream");
+      if (flags === hipMemAttachSingle && handle === 0)
+        invalidValue("memory cannot be attached to the null stream");
       const allocation = memory.findAllocation(pointer) ?? memory.refuse(pointer, "the pointer");
       if (allocation.onHost && length !== 0 && length !== allocation.size) {
         invalidValue(`the length must be 0 or the allocation's ${allocation.size} bytes, not ${length}`);

@@ -1,4 +1,10 @@
-import { hipFuncAttribute, type hipFuncAttributes, hipFuncCache_t, hipFunction_attribute, hipSharedMemConfig } from "@hipts/core";
+import {
+  hipFuncAttribute,
+  type hipFuncAttributes,
+  hipFuncCache_t,
+  hipFunction_attribute,
+  hipSharedMemConfig,
+} from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkEnum, fail, invalidValue } from "../errors.ts";
 import { fileSystem } from "../files.ts";
@@ -51,9 +57,13 @@ export function moduleFunctions(context: Context): Functions {
   function getFunction(handle: number, name: string): number {
     checkName(name);
     const module = modules.get(handle);
-    const symbols = (): string => module.kernels.map(({ signature }) => signature.symbol).join(", ") || "none";
+    const symbols = (): string =>
+      module.kernels.map(({ signature }) => signature.symbol).join(", ") || "none";
     const kernel = module.findKernel(name);
-    return kernel?.handle ?? fail("hipErrorNotFound", `no kernel is called "${name}"`, `The module has: ${symbols()}.`);
+    return (
+      kernel?.handle ??
+      fail("hipErrorNotFound", `no kernel is called "${name}"`, `The module has: ${symbols()}.`)
+    );
   }
 
   function dynamicSharedLimit(kernel: Kernel): number {
@@ -107,12 +117,16 @@ export function moduleFunctions(context: Context): Functions {
     hipFuncGetAttributes: (kernel) => attributesOf(modules.kernel(kernel)),
     hipFuncGetAttribute(attribute, handle) {
       const attributes = attributesOf(modules.kernel(handle, "hipErrorInvalidHandle"));
-      return attributes[ATTRIBUTE_FIELDS[attribute] ?? invalidValue(`${attribute} is not a function attribute`)];
+      return attributes[
+        ATTRIBUTE_FIELDS[attribute] ?? invalidValue(`${attribute} is not a function attribute`)
+      ];
     },
     hipFuncSetAttribute(handle, attribute, value) {
       const kernel = modules.kernel(handle);
       const checkRange = (lowest: number, highest: number): number =>
-        value >= lowest && value <= highest ? value : invalidValue(`${value} is not in ${lowest} to ${highest}`);
+        value >= lowest && value <= highest
+          ? value
+          : invalidValue(`${value} is not in ${lowest} to ${highest}`);
       if (attribute < 0 || attribute > hipFuncAttribute.hipFuncAttributeMax) {
         invalidValue(`${attribute} is not a valid hipFuncAttribute`);
       } else if (attribute === hipFuncAttribute.hipFuncAttributeMaxDynamicSharedMemorySize) {

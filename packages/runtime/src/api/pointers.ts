@@ -38,7 +38,8 @@ const ATTRIBUTES: Partial<Record<hipPointer_attribute, (target: Target) => numbe
     allocation.onHost ? address : undefined,
   [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS]: ({ allocation }) => Number(allocation.syncMemops),
   [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_BUFFER_ID]: ({ allocation }) => allocation.id,
-  [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_IS_MANAGED]: ({ allocation }) => Number(allocation.kind === "managed"),
+  [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_IS_MANAGED]: ({ allocation }) =>
+    Number(allocation.kind === "managed"),
   [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL]: ({ allocation }) => allocation.ordinal,
   [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR]: ({ range }) => range.address,
   [hipPointer_attribute.HIP_POINTER_ATTRIBUTE_RANGE_SIZE]: ({ range }) => range.size,
@@ -101,7 +102,9 @@ export function pointerFunctions(context: Context): Functions {
       if (count === 0) invalidValue("no attribute is asked for");
       refuseNull(pointer);
       const target = findTarget(pointer);
-      return attributes.map((attribute) => (target && ATTRIBUTES[attribute]?.(target)) ?? unknownValue(attribute));
+      return attributes.map(
+        (attribute) => (target && ATTRIBUTES[attribute]?.(target)) ?? unknownValue(attribute),
+      );
     },
     hipPointerGetAttributes(pointer) {
       const target = findTarget(pointer);
@@ -122,12 +125,14 @@ export function pointerFunctions(context: Context): Functions {
       if (attribute !== hipPointer_attribute.HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS || value > 1) {
         invalidValue("only HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS can be set, to 0 or 1");
       }
-      const target = findTarget(pointer) ?? fail("hipErrorInvalidDevicePointer", `the pointer is ${describe(pointer)}`);
+      const target =
+        findTarget(pointer) ?? fail("hipErrorInvalidDevicePointer", `the pointer is ${describe(pointer)}`);
       target.allocation.syncMemops = value === 1;
     },
     hipMemPtrGetInfo: (pointer) => targetOf(pointer).range.size,
     hipMemGetAddressRange(pointer) {
-      const { range } = findTarget(pointer) ?? fail("hipErrorNotFound", `the pointer is ${describe(pointer)}`);
+      const { range } =
+        findTarget(pointer) ?? fail("hipErrorNotFound", `the pointer is ${describe(pointer)}`);
       return { pbase: range.address, psize: range.size };
     },
     hipHostGetDevicePointer(pointer, flags) {
@@ -159,7 +164,8 @@ export function pointerFunctions(context: Context): Functions {
       const registered = typeof pointer === "number" ? memory.findAllocation(pointer) : undefined;
       if (mirror && mirror.array.byteOffset === (pointer as Uint8Array).byteOffset) {
         void scheduler.after(markers, mirrors.unregister(mirror));
-      } else if (registered?.kind === "registered" && registered.address === pointer) context.discard(registered);
+      } else if (registered?.kind === "registered" && registered.address === pointer)
+        context.discard(registered);
       else fail("hipErrorHostMemoryNotRegistered", "the pointer is not one that hipHostRegister was given");
       return context.waitQuietly(markers);
     },

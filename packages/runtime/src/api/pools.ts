@@ -1,11 +1,11 @@
 import {
+  type HipErrorName,
   hipMemAccessFlags,
   hipMemAllocationHandleType,
   hipMemAllocationType,
   type hipMemLocation,
   hipMemLocationType,
   hipMemPoolAttr,
-  type HipErrorName,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkEnum, fail, invalidValue } from "../errors.ts";
@@ -98,7 +98,8 @@ export function poolFunctions(context: Context): Functions {
       device.pool = pool;
     },
     hipMemPoolCreate({ allocType, handleTypes, location, maxSize }) {
-      if (allocType !== hipMemAllocationType.hipMemAllocationTypePinned) invalidValue("allocType must be pinned");
+      if (allocType !== hipMemAllocationType.hipMemAllocationTypePinned)
+        invalidValue("allocType must be pinned");
       const ordinal = ordinalOf(context, location);
       if (handleTypes !== hipMemAllocationHandleType.hipMemHandleTypeNone) {
         fail("hipErrorNotSupported", "a pool cannot be shared with another process");
@@ -107,7 +108,8 @@ export function poolFunctions(context: Context): Functions {
     },
     hipMemPoolDestroy(handle) {
       const pool = pools.get(handle);
-      if (pool === context.devices[pool.ordinal].defaultPool) invalidValue("a default pool cannot be destroyed");
+      if (pool === context.devices[pool.ordinal].defaultPool)
+        invalidValue("a default pool cannot be destroyed");
       destroyPool(context, pool);
     },
     hipMemPoolTrimTo: (pool, keepBytes) => pools.get(pool).trim(keepBytes),

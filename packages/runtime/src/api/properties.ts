@@ -89,7 +89,10 @@ export function deviceProperties(info: DeviceInfo, ordinal: number): hipDevicePr
 }
 
 /** Most attributes are a property of the same name. These are the others, less their prefix. */
-function otherAttributes(info: DeviceInfo, properties: hipDeviceProp_tInit): Record<string, number | undefined> {
+function otherAttributes(
+  info: DeviceInfo,
+  properties: hipDeviceProp_tInit,
+): Record<string, number | undefined> {
   return {
     ComputeCapabilityMajor: properties.major,
     ComputeCapabilityMinor: properties.minor,
@@ -115,7 +118,10 @@ function otherAttributes(info: DeviceInfo, properties: hipDeviceProp_tInit): Rec
 }
 
 /** Gives the value of each attribute. */
-export function deviceAttributes(info: DeviceInfo, ordinal: number): (attribute: hipDeviceAttribute_t) => number {
+export function deviceAttributes(
+  info: DeviceInfo,
+  ordinal: number,
+): (attribute: hipDeviceAttribute_t) => number {
   const properties = deviceProperties(info, ordinal);
   const entries = Object.entries({ ...properties, ...otherAttributes(info, properties) });
   const values = new Map(entries.map(([name, value]) => [`${ATTRIBUTE_PREFIX}${name}`.toLowerCase(), value]));

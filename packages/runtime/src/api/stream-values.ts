@@ -43,23 +43,36 @@ function waitOperation(
 
 function writeOperation(context: Context, bytes: 4 | 8, pointer: number, value: bigint): Operation {
   if (bytes === 4) return linearFill(context, pointer, Number(value), 1, bytes) as Operation;
-  const from = { bytes: new Uint8Array(BigUint64Array.of(value).buffer), rowPitch: 8, slicePitch: 8, registered: false };
+  const from = {
+    bytes: new Uint8Array(BigUint64Array.of(value).buffer),
+    rowPitch: 8,
+    slicePitch: 8,
+    registered: false,
+  };
   return checked({ kind: "copy", to: placeAt(context, pointer, bytes), from, extent: line(bytes) });
 }
 
 /** Checks the entries of `hipStreamBatchMemOp`, or of its graph node. */
-export function batchOperations(context: Context, entries: readonly hipStreamBatchMemOpParams[]): Operation[] {
+export function batchOperations(
+  context: Context,
+  entries: readonly hipStreamBatchMemOpParams[],
+): Operation[] {
   if (entries.length === 0 || entries.length > MAX_BATCH) {
     invalidValue(`a batch has 1 to ${MAX_BATCH} entries, not ${entries.length}`);
   }
   return entries.map(({ operation, waitValue, writeValue }) => {
     const type = operation || waitValue?.operation || writeValue?.operation;
-    const { hipStreamMemOpWaitValue32, hipStreamMemOpWaitValue64, hipStreamMemOpWriteValue32, hipStreamMemOpWriteValue64 } =
-      hipStreamBatchMemOpType;
+    const {
+      hipStreamMemOpWaitValue32,
+      hipStreamMemOpWaitValue64,
+      hipStreamMemOpWriteValue32,
+      hipStreamMemOpWriteValue64,
+    } = hipStreamBatchMemOpType;
     const waits = type === hipStreamMemOpWaitValue32 || type === hipStreamMemOpWaitValue64;
     const writes = type === hipStreamMemOpWriteValue32 || type === hipStreamMemOpWriteValue64;
     if (!waits && !writes) fail("hipErrorNotSupported", "a batch can only wait for values and write them");
-    const entry = (waits ? waitValue : writeValue) ?? invalidValue("an entry lacks the member for its operation");
+    const entry =
+      (waits ? waitValue : writeValue) ?? invalidValue("an entry lacks the member for its operation");
     const bytes = type === hipStreamMemOpWaitValue32 || type === hipStreamMemOpWriteValue32 ? 4 : 8;
     const value = BigInt.asUintN(bytes * 8, entry.value64 || BigInt(entry.value ?? 0));
     return waits

@@ -52,7 +52,10 @@ export function streamFunctions(context: Context): Functions {
     hipStreamCreate: () => create(0).handle,
     hipStreamCreateWithFlags: (flags) => create(flags).handle,
     hipStreamCreateWithPriority: (flags, priority) => create(flags, priority).handle,
-    hipDeviceGetStreamPriorityRange: () => ({ leastPriority: LEAST_PRIORITY, greatestPriority: GREATEST_PRIORITY }),
+    hipDeviceGetStreamPriorityRange: () => ({
+      leastPriority: LEAST_PRIORITY,
+      greatestPriority: GREATEST_PRIORITY,
+    }),
     hipExtStreamCreateWithCUMask(words, mask) {
       if (words === 0) invalidValue("the mask is empty");
       const stream = create(0);

@@ -1,10 +1,10 @@
 import {
+  type HipErrorName,
   hipMemAccessFlags,
   hipMemAllocationGranularity_flags,
   hipMemAllocationHandleType,
   type hipMemAllocationProp,
   hipMemAllocationType,
-  type HipErrorName,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkEnum, checkFlags, fail, hex, invalidValue } from "../errors.ts";
@@ -16,7 +16,8 @@ import type { Functions } from "./functions.ts";
 import { ordinalOf } from "./pools.ts";
 
 const GRANULARITY = PAGE_BYTES;
-const { hipMemAccessFlagsProtNone, hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite } = hipMemAccessFlags;
+const { hipMemAccessFlagsProtNone, hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite } =
+  hipMemAccessFlags;
 
 function checkSize(size: number): void {
   if (size === 0 || size % GRANULARITY !== 0) {
@@ -72,7 +73,10 @@ export function virtualMemoryFunctions(context: Context): Functions {
   function wholeMappings(reservation: Reservation, pointer: number, size: number): MappedRange[] {
     checkSize(size);
     const mappings = reservation.mappingsUnder(pointer, size);
-    if (mappings[0].address !== pointer || mappings.reduce((sum, mapping) => sum + mapping.size, 0) !== size) {
+    if (
+      mappings[0].address !== pointer ||
+      mappings.reduce((sum, mapping) => sum + mapping.size, 0) !== size
+    ) {
       invalidValue(`the ${size} bytes at ${hex(pointer)} cover only part of a mapping`);
     }
     return mappings;
@@ -123,8 +127,10 @@ export function virtualMemoryFunctions(context: Context): Functions {
     hipMemAddressFree(pointer, size) {
       if (size === 0) invalidValue("the size is 0");
       const reservation = reservationOf(pointer, 1);
-      if (reservation.address !== pointer) invalidValue(`the reserved range starts at ${hex(reservation.address)}`);
-      if (reservation.mappings.length > 0) invalidValue("the range is still mapped", "Call hipMemUnmap first.");
+      if (reservation.address !== pointer)
+        invalidValue(`the reserved range starts at ${hex(reservation.address)}`);
+      if (reservation.mappings.length > 0)
+        invalidValue("the range is still mapped", "Call hipMemUnmap first.");
       reservation.live = false;
       scheduler.control.call(() => memory.unreserve(reservation));
     },
@@ -137,7 +143,8 @@ export function virtualMemoryFunctions(context: Context): Functions {
       const reservation = reservationOf(address, size);
       if (address % GRANULARITY !== 0) invalidValue(`${hex(address)} is not a multiple of ${GRANULARITY}`);
       if (size > allocation.size) invalidValue(`the handle has ${allocation.size} bytes, fewer than ${size}`);
-      if (!reservation.isFree(address, size)) invalidValue(`part of the range at ${hex(address)} is already mapped`);
+      if (!reservation.isFree(address, size))
+        invalidValue(`part of the range at ${hex(address)} is already mapped`);
       physical.mapped++;
       const range = { address, size, reservation: reservation.address };
       publish(reservation, { ...range, physical: allocation, memory: physical, readers: 0, writers: 0 });

@@ -27,7 +27,8 @@ export class PageRange {
   readonly #end: number;
 
   constructor(allocation: Allocation, address: number, size: number) {
-    this.#advice = adviceByAllocation.get(allocation) ?? new PageAdvice(Math.ceil(allocation.size / HOST_PAGE_BYTES));
+    this.#advice =
+      adviceByAllocation.get(allocation) ?? new PageAdvice(Math.ceil(allocation.size / HOST_PAGE_BYTES));
     adviceByAllocation.set(allocation, this.#advice);
     this.#first = Math.floor((address - allocation.address) / HOST_PAGE_BYTES);
     this.#end = Math.ceil((address + size - allocation.address) / HOST_PAGE_BYTES);
@@ -65,7 +66,9 @@ export class PageRange {
   }
 
   get coherencyMode(): hipMemRangeCoherencyMode {
-    return this.#common(this.#advice.coarseGrain) ?? hipMemRangeCoherencyMode.hipMemRangeCoherencyModeIndeterminate;
+    return (
+      this.#common(this.#advice.coarseGrain) ?? hipMemRangeCoherencyMode.hipMemRangeCoherencyModeIndeterminate
+    );
   }
 
   /** Devices in order, and then the host. */

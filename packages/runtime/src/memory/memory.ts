@@ -47,7 +47,12 @@ export class Memory {
     return this.tryAllocate(kind, size, ordinal, alignment) ?? this.#outOfMemory(size, ordinal);
   }
 
-  tryAllocate(kind: RegionKind, size: number, ordinal: number, alignment = ALIGNMENT): Allocation | undefined {
+  tryAllocate(
+    kind: RegionKind,
+    size: number,
+    ordinal: number,
+    alignment = ALIGNMENT,
+  ): Allocation | undefined {
     const allocation = this.#place(kind, size, ordinal, alignment);
     if (allocation) return allocation;
     this.reclaim();
@@ -109,7 +114,8 @@ export class Memory {
 
   /** Says for a message what lies at an address. `origin` is a pointer into the range that was meant. */
   describe(address: number, origin = address): string {
-    if (address >= 0 && address < PAGE_BYTES && !this.isPageable(address, 1)) return "which is null or near it";
+    if (address >= 0 && address < PAGE_BYTES && !this.isPageable(address, 1))
+      return "which is null or near it";
     const occupant = this.#space.near(origin) ?? this.#registeredAt(origin, 1);
     if (this.isPageable(address, 1) && !this.find(origin)) return "which is ordinary host memory";
     if (!occupant || occupant.kind === "borrowed") return "which is in no allocation";
@@ -155,7 +161,10 @@ export class Memory {
 
   register(address: number, size: number, ordinal: number): Allocation {
     if (this.#registeredAt(address, size)) {
-      fail("hipErrorHostMemoryAlreadyRegistered", `part of the ${size} bytes at ${hex(address)} is registered`);
+      fail(
+        "hipErrorHostMemoryAlreadyRegistered",
+        `part of the ${size} bytes at ${hex(address)} is registered`,
+      );
     }
     if (!this.isPageable(address, size)) this.refuse(address, `the start of the ${size} bytes`);
     const allocation = new Allocation("registered", address, size, ordinal);

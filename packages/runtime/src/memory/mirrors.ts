@@ -3,8 +3,8 @@
  * Both sides may change between two exchanges; a copy of the last agreed bytes tells which side changed what.
  */
 import { fail } from "../errors.ts";
-import { contains, overlaps } from "./allocation.ts";
 import type { Allocation } from "./allocation.ts";
+import { contains, overlaps } from "./allocation.ts";
 import type { Memory } from "./memory.ts";
 
 export interface Mirror {
@@ -39,7 +39,8 @@ export class Mirrors {
   /** The mirror that holds the first byte of `array`. */
   find(array: Uint8Array): Mirror | undefined {
     for (const mirror of this.#registered) {
-      if (mirror.array.buffer === array.buffer && contains(spanOf(mirror.array), array.byteOffset)) return mirror;
+      if (mirror.array.buffer === array.buffer && contains(spanOf(mirror.array), array.byteOffset))
+        return mirror;
     }
     return undefined;
   }

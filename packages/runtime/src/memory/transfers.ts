@@ -61,7 +61,10 @@ export function symbolCopy(
   kind: hipMemcpyKind,
 ): CopyOperation | undefined {
   checkKind(kind);
-  if (kind === hipMemcpyHostToHost || kind === (direction === "to" ? hipMemcpyDeviceToHost : hipMemcpyHostToDevice)) {
+  if (
+    kind === hipMemcpyHostToHost ||
+    kind === (direction === "to" ? hipMemcpyDeviceToHost : hipMemcpyHostToDevice)
+  ) {
     fail("hipErrorInvalidMemcpyDirection", `${hipMemcpyKind[kind]} cannot copy ${direction} a symbol`);
   }
   const variable = context.modules.variable(symbol);
@@ -102,7 +105,8 @@ export function copy3D(context: Context, parameters: hipMemcpy3DParms): CopyOper
   if (parameters.dstArray || parameters.srcArray) refuseArray();
   if (dstPtr.ptr === 0 || srcPtr.ptr === 0) invalidValue(`${dstPtr.ptr === 0 ? "dstPtr" : "srcPtr"} is null`);
   for (const { pitch, xsize } of [dstPtr, srcPtr]) {
-    if (pitch < xsize) fail("hipErrorInvalidPitchValue", `the pitch ${pitch} is less than the xsize ${xsize}`);
+    if (pitch < xsize)
+      fail("hipErrorInvalidPitchValue", `the pitch ${pitch} is less than the xsize ${xsize}`);
   }
   const side = ({ ptr, pitch, ysize }: hipPitchedPtr, position: hipPos, onDevice: boolean): Side => {
     if (position.x + extent.width > pitch) {

@@ -110,7 +110,11 @@ function checkShape({ info }: Context, route: LaunchRoute, request: LaunchReques
 
 function checkCooperative({ info }: Context, request: LaunchRequest, kernel: Kernel): void {
   if (info.maxCooperativeThreads === 0) {
-    fail("hipErrorNotSupported", `blocks cannot wait for each other on ${info.name}`, "Split the kernel in two.");
+    fail(
+      "hipErrorNotSupported",
+      `blocks cannot wait for each other on ${info.name}`,
+      "Split the kernel in two.",
+    );
   }
   const blocks = volume(request.grid);
   const resident = blocksPerMultiprocessor(info, kernel, volume(request.block), request.sharedBytes);
@@ -128,7 +132,10 @@ function wholeArguments({ signature }: Kernel, given: Uint8Array | null): Uint8A
   const args = given ?? NO_ARGUMENTS;
   if (args.length >= signature.argumentBytes) return args;
   const missing = signature.parameters.find(({ offset, type }) => offset + type.size > args.length);
-  if (missing) invalidValue(`${signature.name} got ${args.length} bytes of arguments, which leaves out "${missing.name}"`);
+  if (missing)
+    invalidValue(
+      `${signature.name} got ${args.length} bytes of arguments, which leaves out "${missing.name}"`,
+    );
   const padded = new Uint8Array(signature.argumentBytes);
   padded.set(args);
   return padded;

@@ -71,11 +71,7 @@ export class Module implements AllocationOwner {
   get signature(): ModuleSignature {
     return {
       kernels: this.kernels.map((kernel) => kernel.signature),
-      globals: this.globals.filter(isInMemory).map(({ symbol, name, size }) => ({
-        symbol,
-        name,
-        type: { kind: "opaque", spelling: name, size },
-      })),
+      globals: this.globals.flatMap(({ symbol, name, type }) => (type ? [{ symbol, name, type }] : [])),
       loweredNames: this.object.loweredNames,
     };
   }
@@ -105,7 +101,9 @@ export class Module implements AllocationOwner {
     const { scheduler } = this.context;
     this.live = false;
     for (const allocation of this.#allocations) this.context.discard(allocation);
-    void scheduler.after(scheduler.outstanding(), () => this.#instances.forEach(({ loaded }) => void loaded.unload()));
+    void scheduler.after(scheduler.outstanding(), () =>
+      this.#instances.forEach(({ loaded }) => void loaded.unload()),
+    );
   }
 
   #instantiate(ordinal: number): Instance {
@@ -117,7 +115,11 @@ export class Module implements AllocationOwner {
         if (!this.#managed.has(index)) fresh.set(index, allocation);
         return allocation.address;
       });
-      const loaded = this.context.device.load({ code: this.#code, module: this.object.module, globalAddresses });
+      const loaded = this.context.device.load({
+        code: this.#code,
+        module: this.object.module,
+        globalAddresses,
+      });
       for (const [index, allocation] of fresh) this.#initialise(index, allocation, globalAddresses);
       return { loaded, globalAddresses };
     } catch (error) {
@@ -154,7 +156,8 @@ export class Module implements AllocationOwner {
     const view = new DataView(bytes.buffer);
     for (const { offset, global: target } of global.relocations ?? []) {
       const address = globalAddresses[target];
-      if (this.object.module.pointerBytes === 4) view.setUint32(offset, view.getUint32(offset, true) + address, true);
+      if (this.object.module.pointerBytes === 4)
+        view.setUint32(offset, view.getUint32(offset, true) + address, true);
       else view.setBigUint64(offset, view.getBigUint64(offset, true) + BigInt(address), true);
     }
     return bytes;

@@ -60,7 +60,10 @@ export class Modules {
       const index = allocation.owner.on(allocation.ordinal).globalAddresses.indexOf(symbol);
       return this.variableOf(allocation.owner, index, allocation.ordinal);
     }
-    return fail("hipErrorInvalidSymbol", `${hex(symbol)} is not a __device__, __constant__ or __managed__ variable`);
+    return fail(
+      "hipErrorInvalidSymbol",
+      `${hex(symbol)} is not a __device__, __constant__ or __managed__ variable`,
+    );
   }
 
   variableOf(module: Module, index: number, ordinal = this.context.current.ordinal): ModuleVariable {

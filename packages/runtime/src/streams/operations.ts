@@ -67,12 +67,7 @@ export interface WaitValueOperation {
 }
 
 export type Operation =
-  | LaunchOperation
-  | CopyOperation
-  | FillOperation
-  | HostOperation
-  | EventOperation
-  | WaitValueOperation;
+  LaunchOperation | CopyOperation | FillOperation | HostOperation | EventOperation | WaitValueOperation;
 
 export function isHostPlace(place: Place): place is HostPlace {
   return "bytes" in place;

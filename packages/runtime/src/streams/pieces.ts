@@ -67,7 +67,10 @@ export function physicalPlace(
   const [mapping] = place.memory.mappingsUnder(address, 1);
   if (mapping[access] === 0) {
     const verb = access === "readers" ? "read" : "write";
-    invalidValue(`no device may ${verb} the mapping at ${hex(mapping.address)}`, "Call hipMemSetAccess first.");
+    invalidValue(
+      `no device may ${verb} the mapping at ${hex(mapping.address)}`,
+      "Call hipMemSetAccess first.",
+    );
   }
   const inside = address - mapping.address;
   return {

@@ -28,7 +28,10 @@ export class Scheduler {
     readonly faults: Faults,
     readonly mirrors: Mirrors,
   ) {
-    this.nullStreams = Array.from({ length: device.info.count }, (_, ordinal) => new Stream(this, ordinal, "null"));
+    this.nullStreams = Array.from(
+      { length: device.info.count },
+      (_, ordinal) => new Stream(this, ordinal, "null"),
+    );
   }
 
   openChannel(ordinal: number): Channel {
