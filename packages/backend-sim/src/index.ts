@@ -1,1 +1,41 @@
-export { SimDevice } from "./device.ts";
+import {
+  type Backend,
+  type BackendOptions,
+  type BackendPlugin,
+  type BackendProbe,
+  HipError,
+} from "@hipts/core";
+import { createRuntime } from "@hipts/runtime";
+import { SimDevice } from "./device.ts";
+import { canShareMemory, coreCount, hasThreads } from "./platform.ts";
+
+function emitKernel(): never {
+  throw new HipError("hipErrorNotSupported", { detail: "the simulator has no Wasm back end yet" });
+}
+
+const MAX_DEVICES = 32;
+
+async function probe(): Promise<BackendProbe> {
+  if (typeof WebAssembly !== "object") return { usable: false, reason: "WebAssembly is turned off" };
+  if (!hasThreads()) return { usable: false, reason: "it needs Web Workers, or Node 20.16 or later" };
+  const detail = canShareMemory()
+    ? `WebAssembly SIMD on ${coreCount()} threads`
+    : "WebAssembly SIMD on one thread, because the page has no COOP and COEP headers";
+  return { usable: true, detail };
+}
+
+async function open(options: BackendOptions): Promise<Backend> {
+  const { devices = 1, check } = options;
+  if (devices > MAX_DEVICES) {
+    throw new HipError("hipErrorInvalidValue", { detail: `devices is ${devices}, not 1 to ${MAX_DEVICES}` });
+  }
+  if (check) throw new HipError("hipErrorNotSupported", { detail: "the simulator has no check mode" });
+  const found = await probe();
+  if (!found.usable) {
+    throw new HipError("hipErrorNoDevice", { detail: `the simulator cannot start: ${found.reason}` });
+  }
+  return createRuntime((host) => new SimDevice(host, options, emitKernel), options);
+}
+
+/** Runs kernels on the CPU, as WebAssembly SIMD on worker threads. */
+export const simulator: BackendPlugin = { name: "sim", probe, open };
