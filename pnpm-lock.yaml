@@ -75,6 +75,9 @@ importers:
       '@hipts/kernel-ir':
         specifier: workspace:^
         version: link:../kernel-ir
+      '@hipts/threads':
+        specifier: workspace:^
+        version: link:../threads
       '@yowasp/clang':
         specifier: 22.0.0-git20695-13
         version: 22.0.0-git20695-13
@@ -101,6 +104,8 @@ importers:
       '@hipts/kernel-ir':
         specifier: workspace:^
         version: link:../kernel-ir
+
+  packages/threads: {}
 
 packages:
 

@@ -1,9 +1,9 @@
 import type { Compilation, Compiler } from "@hipts/core";
+import { isNode } from "@hipts/threads";
 import { cacheKey, DiskCache, defaultCacheFolder } from "./cache.ts";
 import { type FileTable, toBytes } from "./clang/files.ts";
 import type { ClangLocation } from "./clang/location.ts";
 import { checkSourceSize, DEFAULT_TIMEOUT_MS } from "./limits.ts";
-import { isNode } from "./platform.ts";
 import { ClangWorker, workerContents } from "./worker/clang-worker.ts";
 import type { KernelOptions } from "./worker/kernels.ts";
 import type { Finished, JobName, JobRequest, JobResult } from "./worker/protocol.ts";

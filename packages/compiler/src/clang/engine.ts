@@ -1,4 +1,4 @@
-import { isNode } from "../platform.ts";
+import { isNode } from "@hipts/threads";
 
 type Flag = readonly [wanted: string, usual: string];
 

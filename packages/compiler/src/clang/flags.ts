@@ -34,7 +34,7 @@ const SYSTEM_INCLUDE_DIRS = [
 /** What the host and device passes share: the language, macros, search paths and the form of messages. */
 export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }: LanguageOptions): string[] {
   return [
-    ...["-x", "hip", `-std=${std}`, "-fgnuc-version=4.2.1", "-fhip-new-launch-api"],
+    ...["-x", "hip", `-std=${std}`, "-fgnuc-version=4.2.1", "-fhip-new-launch-api", "-fforce-enable-int128"],
     ...["-fcxx-exceptions", "-fexceptions", "-fignore-exceptions"],
     ...["-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks"],
     // GPU code copies floats through `int4` and the like, and expects that to work.

@@ -1,4 +1,4 @@
-import { isNode } from "../platform.ts";
+import { isNode } from "@hipts/threads";
 
 /** Where the two large files of `@yowasp/clang` are: paths in Node, and absolute URLs in a browser. */
 export interface ClangLocation {

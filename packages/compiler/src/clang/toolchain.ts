@@ -3,8 +3,8 @@
  * file up front and ignores `..` in paths, so the program is run on our file system instead.
  */
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
+import { isNode } from "@hipts/threads";
 import { parseTar } from "nanotar";
-import { isNode } from "../platform.ts";
 import { compileProgram } from "./engine.ts";
 import { type FileSystem, FOLDERS, memoryFiles, mountFiles, toBytes } from "./files.ts";
 import type { ClangLocation } from "./location.ts";

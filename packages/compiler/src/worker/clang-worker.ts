@@ -1,17 +1,20 @@
 import { CompileError } from "@hipts/core";
+import { startThread, type Thread } from "@hipts/threads";
 import headers from "../../include?inline-folder";
 import { dependencies } from "../../package.json";
 import { type ClangLocation, installedClang } from "../clang/location.ts";
 import { fileError } from "../limits.ts";
 import source from "./main.ts?inline-worker";
 import type { Finished, Job, Reply } from "./protocol.ts";
-import { startThread, type Thread } from "./thread.ts";
 
 /** Everything of ours that decides what a job gives, and the release of Clang that our package pins. */
 export const workerContents = [source, headers, dependencies["@yowasp/clang"]];
 
 /** Clang holds a few hundred megabytes, and takes under a second to load again. */
 const IDLE_MS = 30_000;
+
+/** Clang recurses deeply on nested templates and long expressions. */
+const STACK_MIB = 64;
 
 // Taken now, so that a test's fake timers neither end a compilation nor let Node exit during one.
 const { setTimeout, clearTimeout } = globalThis;
@@ -77,12 +80,17 @@ export class ClangWorker {
     const settle = (reply: Reply): void => {
       if (this.thread === thread) this.settle?.(reply);
     };
-    const thread = startThread(source, { message: settle, error: (failure) => settle({ failure }) });
+    const thread: Thread = startThread(source, {
+      name: "hipts compiler",
+      stackMiB: STACK_MIB,
+      message: settle,
+      died: (reason) => settle({ failure: new Error(`The compiler's worker stopped: ${reason}`) }),
+    });
     return thread;
   }
 
   private stop(): void {
-    this.thread?.terminate();
+    void this.thread?.terminate();
     this.thread = undefined;
   }
 }

@@ -1,10 +1,10 @@
 /** The worker's entry. The build inlines its bundle as a string. */
 import { CompileError } from "@hipts/core";
+import { parentPort } from "@hipts/threads";
 import { diskFiles } from "../clang/disk.ts";
 import { type FileEntry, type FileSystem, memoryFiles, noFiles } from "../clang/files.ts";
 import { Toolchain } from "../clang/toolchain.ts";
 import { withHostApi } from "../host-api/index.ts";
-import { isNode } from "../platform.ts";
 import { jobs } from "./jobs.ts";
 import type { Job, JobContext, Reply, Setup } from "./protocol.ts";
 
@@ -32,9 +32,7 @@ async function perform({ name, request, folder }: Job, tools: Promise<Tools>): P
   }
 }
 
-const port = (isNode
-  ? process.getBuiltinModule("node:worker_threads").parentPort
-  : globalThis) as unknown as MessagePort;
+const port = parentPort();
 let tools: Promise<Tools> | undefined;
 
 port.onmessage = async ({ data }: MessageEvent<Setup & Job>): Promise<void> => {
