@@ -1,0 +1,39 @@
+import type { BackendPlugin } from "@hipts/core";
+
+function notInThisRelease(name: string): BackendPlugin {
+  const reason = "this release of hipts does not include it";
+  return {
+    name,
+    probe: async () => ({ usable: false, reason }),
+    open: () => Promise.reject(new Error(`The backend "${name}" cannot start: ${reason}. Use "sim".`)),
+  };
+}
+
+/** In the order that `open` prefers them. Each is imported when it is first asked for. */
+const loaders = {
+  rocm: async () => notInThisRelease("rocm"),
+  webgpu: async () => notInThisRelease("webgpu"),
+  sim: async () => (await import("@hipts/backend-sim")).simulator,
+} satisfies Record<string, () => Promise<BackendPlugin>>;
+
+export type BackendName = keyof typeof loaders;
+
+export const backendNames = Object.keys(loaders) as readonly BackendName[];
+
+export async function loadBackend(name: string): Promise<BackendPlugin> {
+  if (!Object.hasOwn(loaders, name)) {
+    throw new Error(`There is no backend "${name}". The backends are ${backendNames.join(", ")}.`);
+  }
+  return loaders[name as BackendName]();
+}
+
+export async function detectBackend(): Promise<BackendPlugin> {
+  const reasons: string[] = [];
+  for (const name of backendNames) {
+    const plugin = await loadBackend(name);
+    const probe = await plugin.probe();
+    if (probe.usable) return plugin;
+    reasons.push(`  ${name}: ${probe.reason}`);
+  }
+  throw new Error(`No backend can start here.\n${reasons.join("\n")}`);
+}

@@ -1,0 +1,4 @@
+export * from "@hipts/compiler";
+export * from "@hipts/core";
+export { type BackendName, backendNames, loadBackend } from "./backends.ts";
+export { type OpenOptions, open } from "./open.ts";

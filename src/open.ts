@@ -1,0 +1,30 @@
+import { createCompiler } from "@hipts/compiler";
+import {
+  type BackendPlugin,
+  type OpenOptions as CoreOpenOptions,
+  type Gpu,
+  open as openPlugin,
+} from "@hipts/core";
+import { type BackendName, detectBackend, loadBackend } from "./backends.ts";
+
+export interface OpenOptions extends Omit<CoreOpenOptions, "backend"> {
+  /** By default `HIPTS_BACKEND`, or else the best that works here. */
+  readonly backend?: BackendName | BackendPlugin;
+}
+
+async function chooseBackend({ backend, check }: OpenOptions): Promise<BackendPlugin> {
+  const chosen = backend ?? (check ? "sim" : globalThis.process?.env?.HIPTS_BACKEND || undefined);
+  if (chosen === undefined) return detectBackend();
+  if (typeof chosen !== "string") return chosen;
+  const plugin = await loadBackend(chosen);
+  if (check && chosen !== "sim")
+    throw new Error(`Only the simulator can check kernels, and "${chosen}" was named.`);
+  return plugin;
+}
+
+/** Starts a backend, with a compiler that loads Clang only when it has to. A named backend never falls back. */
+export async function open(options: OpenOptions = {}): Promise<Gpu> {
+  if (typeof options !== "object") throw new TypeError('open takes an object, such as { backend: "sim" }.');
+  const backend = await chooseBackend(options);
+  return openPlugin({ ...options, backend, compiler: options.compiler ?? createCompiler() });
+}
