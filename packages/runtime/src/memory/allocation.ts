@@ -10,6 +10,11 @@ export interface AllocationOwner {
 
 let nextId = 1;
 
+/** Every allocation made from now on has at least this id. */
+export function nextAllocationId(): number {
+  return nextId;
+}
+
 export class Allocation implements Region {
   /** `HIP_POINTER_ATTRIBUTE_BUFFER_ID` */
   readonly id = nextId++;

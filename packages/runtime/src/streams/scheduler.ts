@@ -1,8 +1,10 @@
 import type { Device } from "../device.ts";
 import type { Faults } from "../faults.ts";
+import { nextAllocationId } from "../memory/allocation.ts";
 import type { Mirrors } from "../memory/mirrors.ts";
 import type { CaptureRules } from "./capture-hooks.ts";
 import { allDone, Channel, type Marker } from "./marker.ts";
+import { type CopyOperation, isHostPlace } from "./operations.ts";
 import { Stream } from "./stream.ts";
 
 interface Deferred {
@@ -22,6 +24,7 @@ export class Scheduler {
   readonly #active = new Set<Stream>();
   readonly #deferred = new Set<Deferred>();
   readonly #sharedChannels: Channel[] = [];
+  #firstUnusedId = 0;
 
   constructor(
     readonly device: Device,
@@ -42,6 +45,13 @@ export class Scheduler {
 
   noteWork(stream: Stream): void {
     this.#active.add(stream);
+    this.#firstUnusedId = nextAllocationId();
+  }
+
+  /** Whether this uploads to device memory that was allocated after all work so far, which none can be using. */
+  isFirstUpload({ to, from }: CopyOperation): boolean {
+    if (isHostPlace(to) || !isHostPlace(from) || from.registered) return false;
+    return to.memory.kind === "device" && to.memory.id >= this.#firstUnusedId;
   }
 
   forget(stream: Stream): void {

@@ -37,9 +37,16 @@ export class Stream {
 
   /** Queues or captures an operation. The caller may then change a launch's `args` or a copy's typed array. */
   submit(operation: Operation): void {
-    if (!this.capture) this.#enqueue(operation, true);
-    else if (operation.kind === "launch") this.capture.add({ ...operation, args: operation.args.slice() });
-    else this.capture.add(operation);
+    const { scheduler } = this;
+    if (this.capture) {
+      this.capture.add(
+        operation.kind === "launch" ? { ...operation, args: operation.args.slice() } : operation,
+      );
+    } else if (operation.kind === "copy" && scheduler.isFirstUpload(operation) && scheduler.control.idle) {
+      // Written at once, it needs no second copy of the bytes, and does not hold the stream back.
+      this.#beginWork();
+      scheduler.control.#enqueue(operation, true);
+    } else this.#enqueue(operation, true);
   }
 
   /** Queues an operation that its owner keeps unchanged, as a graph does. Host memory is read when it runs. */
