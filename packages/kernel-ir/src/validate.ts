@@ -1,8 +1,9 @@
 /** Checks the rules that `module.ts` and `instructions.ts` state, so that back ends can assume them. */
-import { VALUE_BITS } from "./evaluate.ts";
+
 import type { Instruction, ValueId, ValueType } from "./instructions.ts";
 import type { Body, Global, IrFunction, KernelModule, Label, Statement } from "./module.ts";
 import { allowedShapes, spellShape, VALUE_TYPES } from "./operand-types.ts";
+import { widthOf } from "./passes/evaluate.ts";
 import { printStatement } from "./print.ts";
 import { forEachStatement } from "./statements.ts";
 
@@ -195,7 +196,7 @@ class FunctionValidator {
     if ("axis" in instruction) this.#check(isIndex(instruction.axis, 3), "there is no such axis");
     switch (instruction.op) {
       case "const": {
-        const width = VALUE_BITS[this.#fn.types[instruction.results[0]]] ?? 64;
+        const width = widthOf(this.#fn.types[instruction.results[0]]);
         this.#check(
           BigInt.asUintN(width, instruction.bits) === instruction.bits,
           "the constant does not fit",

@@ -2,8 +2,9 @@
  * Folds what stands between an access and its place: integer constants, chains of `ptradd`, and pointers
  * that pass through integers. Afterwards a constant offset is one `ptradd` away from its base.
  */
-import { evaluateInteger } from "../evaluate.ts";
+
 import type { Operation, ValueId } from "../instructions.ts";
+import { evaluate } from "../passes/evaluate.ts";
 import { Cursor } from "./cursor.ts";
 import { isRemovable } from "./dead-code.ts";
 import { type Draft, jump, mapArgs } from "./draft.ts";
@@ -71,7 +72,7 @@ class Folder {
 
     const bits = args.map((value) => draft.bitsOf(value));
     if (bits.every((each) => each !== undefined)) {
-      const result = evaluateInteger(op as Operation["op"], bits, draft.types[args[0]], type);
+      const result = evaluate(op, bits, draft.types[args[0]], type);
       if (result !== undefined) return draft.constant(type, result);
     }
     switch (instruction.op) {

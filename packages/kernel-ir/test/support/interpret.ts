@@ -1,6 +1,7 @@
 /** Runs one thread of a flow module or of a structured one, so that tests can compare the two. */
-import { evaluateInteger } from "../../src/evaluate.ts";
+
 import type { Body, FlowFunction, FlowModule, IrFunction, KernelModule } from "../../src/index.ts";
+import { evaluate } from "../../src/passes/evaluate.ts";
 import { OUTPUT_BYTES } from "./build.ts";
 
 const ARGUMENTS = 64;
@@ -54,8 +55,6 @@ export function interpret(module: FlowModule | KernelModule, input: number, step
           return [BigInt(ARGUMENTS)];
         case "argument":
           return [read(ARGUMENTS + instruction.offset, instruction.bytes)];
-        case "select":
-          return [operands[first ? 1 : 2]];
         case "load":
         case "store":
           if (first % instruction.access.align !== 0) throw new Error("misaligned access");
@@ -82,7 +81,7 @@ export function interpret(module: FlowModule | KernelModule, input: number, step
           throw new Stop(instruction.reason);
         default: {
           const [from, to] = [fn.types[instruction.args[0]], fn.types[instruction.results[0]]];
-          const result = evaluateInteger(instruction.op, operands, from, to);
+          const result = evaluate(instruction.op, operands, from, to);
           if (result === undefined) throw new Error(`cannot interpret ${instruction.op}`);
           return [result];
         }
