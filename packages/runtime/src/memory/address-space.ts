@@ -32,8 +32,10 @@ export class AddressSpace<T extends Span> {
   readonly #runOfPage: (Run<T> | undefined)[] = [];
   /** The runs that have a free slot, by slot size in units of the alignment. */
   readonly #openRuns: Run<T>[][] = Array.from({ length: PAGE_BYTES / ALIGNMENT }, () => []);
-  /** Oldest first. */
+  /** A ring of `#resting` ranges, which starts at `#oldest`. */
   readonly #quarantine: T[] = [];
+  #oldest = 0;
+  #resting = 0;
   #quarantineBytes = 0;
 
   constructor(firstAddress: number, addressLimit: number) {
@@ -43,7 +45,7 @@ export class AddressSpace<T extends Span> {
   /** Finds room and stores what `create` makes of its address. `alignment` is a power of two. */
   place<U extends T>(size: number, alignment: number, create: (address: number) => U): U | undefined {
     let run = this.#runWithRoom(size, alignment);
-    while (!run && this.#quarantine.length > 0) {
+    while (!run && this.#resting > 0) {
       this.#recycleOldest();
       run = this.#runWithRoom(size, alignment);
     }
@@ -68,15 +70,11 @@ export class AddressSpace<T extends Span> {
   }
 
   release(occupant: T): void {
-    const quarantine = this.#quarantine;
-    quarantine.push(occupant);
+    if (this.#resting === QUARANTINE_RANGES) this.#recycleOldest();
+    this.#quarantine[(this.#oldest + this.#resting++) % QUARANTINE_RANGES] = occupant;
     this.#quarantineBytes += occupant.size;
-    while (
-      quarantine.length > QUARANTINE_RANGES ||
-      this.#quarantineBytes - quarantine[0].size > QUARANTINE_BYTES
-    ) {
+    while (this.#quarantineBytes - this.#quarantine[this.#oldest].size > QUARANTINE_BYTES)
       this.#recycleOldest();
-    }
   }
 
   #runWithRoom(size: number, alignment: number): Run<T> | undefined {
@@ -114,7 +112,9 @@ export class AddressSpace<T extends Span> {
   }
 
   #recycleOldest(): void {
-    const { address, size } = this.#quarantine.shift() as T;
+    const { address, size } = this.#quarantine[this.#oldest];
+    this.#oldest = (this.#oldest + 1) % QUARANTINE_RANGES;
+    this.#resting--;
     this.#quarantineBytes -= size;
     const run = this.#runOfPage[Math.floor(address / PAGE_BYTES)] as Run<T>;
     const slot = (address - run.address) / run.slotBytes;
