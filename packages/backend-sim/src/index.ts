@@ -8,10 +8,7 @@ import {
 import { createRuntime } from "@hipts/runtime";
 import { SimDevice } from "./device.ts";
 import { canShareMemory, coreCount, hasThreads } from "./platform.ts";
-
-function emitKernel(): never {
-  throw new HipError("hipErrorNotSupported", { detail: "the simulator has no Wasm back end yet" });
-}
+import { emitKernel } from "./wasm/index.ts";
 
 const MAX_DEVICES = 32;
 

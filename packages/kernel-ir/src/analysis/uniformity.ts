@@ -2,7 +2,7 @@
 import type { ValueId } from "../instructions.ts";
 import type { Body, Label, Statement } from "../module.ts";
 import type { Region, RegionCode } from "../passes/regions.ts";
-import { findDefinitions } from "../passes/rewrite.ts";
+import { findDefinitions, findInflows } from "../passes/rewrite.ts";
 import { forEachStatement } from "../statements.ts";
 import { findRanges, type LaunchLimits } from "./ranges.ts";
 import { joinShapes, type Shape, type ShapeFacts, Spread, shapeOf, VARYING, wider } from "./shapes.ts";
@@ -18,6 +18,11 @@ export interface LabelFacts {
 
 export interface Uniformity extends ShapeFacts {
   readonly definitions: readonly (Statement | undefined)[];
+  readonly inflows: ReadonlyMap<ValueId, readonly ValueId[]>;
+  /** The values that some statement reads. */
+  readonly used: ReadonlySet<ValueId>;
+  /** The values that some access is checked against. */
+  readonly origins: ReadonlySet<ValueId>;
   readonly labels: ReadonlyMap<Label, LabelFacts>;
   readonly slots: ReadonlyMap<number, Shape>;
   /** Of the threads that have not returned, those that are sure to be in the same region. */
@@ -50,6 +55,9 @@ class Analysis implements Uniformity {
   readonly types: Uniformity["types"];
   readonly ranges: Uniformity["ranges"];
   readonly definitions: Uniformity["definitions"];
+  readonly inflows: Uniformity["inflows"];
+  readonly used = new Set<ValueId>();
+  readonly origins = new Set<ValueId>();
   readonly shapes: Shape[] = [];
   readonly labels = new Map<Label, Construct>();
   readonly slots = new Map<number, Shape>();
@@ -66,6 +74,7 @@ class Analysis implements Uniformity {
     this.types = code.types;
     this.ranges = findRanges(code.regions, code.types, options.limits);
     this.definitions = findDefinitions(code.regions.map(({ body }) => body));
+    this.inflows = findInflows(code.regions);
     this.regions = new Map(code.regions.map((region) => [region.label, region]));
     // A suspended block keeps its state in memory, by gang.
     this.regionSpread = code.regions.some(({ kind }) => kind === "poll") ? Spread.Gang : Spread.Block;
@@ -100,6 +109,8 @@ class Analysis implements Uniformity {
   }
 
   private register(statement: Statement): void {
+    for (const arg of statement.args) this.used.add(arg);
+    if ("access" in statement) this.origins.add(statement.args[statement.args.length - 1]);
     if (statement.op === "branch") {
       const target = this.labels.get(statement.label);
       if (target !== undefined) target.merges = ++target.branches > 1;

@@ -1,0 +1,195 @@
+/**
+ * Structured control flow on a gang. Where all lanes go the same way, a branch is a Wasm branch. Where they
+ * may not, the lanes that branch are set aside for their label, and the others run first.
+ */
+import {
+  type Block,
+  type Body,
+  type Branch,
+  type If,
+  type Label,
+  type LabelFacts,
+  type Loop,
+  type Return,
+  Spread,
+  type ValueId,
+} from "@hipts/kernel-ir";
+import type { Scope, Value, Variable } from "./assembler/nodes.ts";
+import { prepareOrigins } from "./extents.ts";
+import { emitTrap } from "./faults.ts";
+import type { Gang, Mask } from "./gang.ts";
+import { emitInstruction } from "./instructions.ts";
+import { predicateBits } from "./predicates.ts";
+
+interface Target {
+  readonly facts: LabelFacts;
+  readonly params: readonly ValueId[];
+  readonly variables: readonly Variable[][];
+  /** The lanes that have arrived, unless those are sure to be all that entered. */
+  readonly arrived: Variable | undefined;
+  /** Where to jump, unless lanes are set aside. */
+  scope?: Scope;
+  /** Nothing can have been stored for other lanes yet. */
+  untouched: boolean;
+  readonly loopDepth: number;
+}
+
+/** Emits a body. `leave` records that the active lanes return, or branch to another region. */
+export function emitBody(gang: Gang, body: Body, leave: (exit: Branch | Return) => void): void {
+  gang.fn.block((end) => new ControlFlow(gang, leave, end).body(body));
+}
+
+class ControlFlow {
+  private readonly targets = new Map<Label, Target>();
+  private loopDepth = 0;
+
+  constructor(
+    private readonly gang: Gang,
+    private readonly leave: (exit: Branch | Return) => void,
+    /** Where to go when no lane is left: the nearest place where others wait. */
+    private waiting: Scope,
+  ) {}
+
+  body(body: Body): void {
+    for (const statement of body) {
+      if (statement.op === "block") this.block(statement);
+      else if (statement.op === "if") this.if(statement);
+      else if (statement.op === "loop") this.loop(statement);
+      else if (statement.op === "trap") emitTrap(this.gang, statement);
+      else if (statement.op === "branch" || statement.op === "return") this.exit(statement);
+      else emitInstruction(this.gang, statement);
+      if (statement.op !== "loop") prepareOrigins(this.gang, statement.results);
+    }
+  }
+
+  private if({ args: [condition], body }: If): void {
+    const { gang } = this;
+    const { fn, mask } = gang;
+    if (!gang.varies(condition)) {
+      fn.if(gang.scalar(condition), () => this.body(body));
+      gang.mask = mask;
+      return;
+    }
+    const bits = predicateBits(gang, condition);
+    const taken = mask.full ? bits : fn.op("i64.and", bits, mask.bits);
+    gang.mask = { bits: taken, full: false };
+    fn.if(fn.op("i64.ne", taken, 0), (end) => {
+      this.waitingAt(end, body);
+    });
+    this.goOnWith(fn.op("i64.xor", mask.bits, taken));
+  }
+
+  private block(block: Block): void {
+    const { gang } = this;
+    const { fn, mask } = gang;
+    const facts = gang.facts.labels.get(block.label) as LabelFacts;
+    const zeros = block.results.map((result) =>
+      gang.partTypes(gang.typeOf(result), gang.facts.shapes[result]).map((type) => fn.zero(type)),
+    );
+    const target = this.open(block, zeros, facts.leaks ? fn.integer("i64", 0) : undefined);
+    fn.block((end) => this.enter(target, end, block.body));
+    if (target.arrived === undefined) gang.mask = mask;
+    else this.goOnWith(fn.get(target.arrived));
+    this.readParams(target);
+  }
+
+  private loop(loop: Loop): void {
+    const { gang } = this;
+    const { fn, mask } = gang;
+    const facts = gang.facts.labels.get(loop.label) as LabelFacts;
+    const diverges = facts.spread === Spread.Lane;
+    const initial = loop.args.map((arg, index) => gang.parts(arg, gang.facts.shapes[loop.results[index]]));
+    this.loopDepth++;
+    const target = this.open(loop, initial, diverges || facts.leaks ? mask.bits : undefined);
+    const { arrived } = target;
+    fn.loop((start) => {
+      this.readParams(target);
+      prepareOrigins(gang, loop.results);
+      if (arrived !== undefined) gang.mask = { bits: fn.get(arrived), full: false };
+      if (arrived === undefined || !diverges) {
+        this.enter(target, start, loop.body);
+        return;
+      }
+      fn.set(arrived, fn.integer("i64", 0));
+      fn.block((end) => this.enter(target, end, loop.body));
+      fn.jump(start, fn.op("i64.ne", fn.get(arrived), 0));
+    });
+    this.loopDepth--;
+    fn.jump(this.waiting);
+  }
+
+  private exit(exit: Branch | Return): void {
+    const { gang } = this;
+    const { fn, mask } = gang;
+    const target = exit.op === "branch" ? this.targets.get(exit.label) : undefined;
+    if (target === undefined) {
+      this.leave(exit);
+      fn.jump(this.waiting);
+      return;
+    }
+    const blends = !target.scope && (!target.untouched || this.loopDepth > target.loopDepth);
+    target.untouched = false;
+    target.params.forEach((param, index) => {
+      const variables = target.variables[index];
+      let parts = gang.parts(exit.args[index], gang.facts.shapes[param]);
+      if (blends && gang.varies(param)) {
+        const previous = variables.map((variable) => fn.get(variable));
+        parts = gang.blend(gang.typeOf(param), parts, previous);
+      }
+      for (const [part, variable] of variables.entries()) fn.set(variable, parts[part]);
+    });
+    if (target.arrived && target.scope) fn.set(target.arrived, mask.bits);
+    else if (target.arrived) fn.update(target.arrived, "i64.or", mask.bits);
+    fn.jump(target.scope ?? this.waiting);
+  }
+
+  private open(
+    { label, results }: Block | Loop,
+    initial: readonly (readonly Value[])[],
+    lanes?: Value,
+  ): Target {
+    const { fn, facts } = this.gang;
+    const target: Target = {
+      facts: facts.labels.get(label) as LabelFacts,
+      params: results,
+      variables: initial.map((parts) => parts.map((part) => fn.variable(part))),
+      arrived: lanes && fn.variable(lanes),
+      untouched: true,
+      loopDepth: this.loopDepth,
+    };
+    this.targets.set(label, target);
+    return target;
+  }
+
+  private enter(target: Target, scope: Scope, body: Body): void {
+    if (target.facts.spread === Spread.Lane) {
+      this.waitingAt(scope, body);
+    } else {
+      target.scope = scope;
+      this.body(body);
+    }
+  }
+
+  private waitingAt(scope: Scope, body: Body): void {
+    const { waiting } = this;
+    this.waiting = scope;
+    this.body(body);
+    this.waiting = waiting;
+  }
+
+  private readParams({ params, variables }: Target): void {
+    const { gang } = this;
+    params.forEach((param, index) => {
+      gang.define(
+        param,
+        variables[index].map((variable) => gang.fn.get(variable)),
+      );
+    });
+  }
+
+  private goOnWith(bits: Mask["bits"]): void {
+    const { gang } = this;
+    gang.fn.jump(this.waiting, gang.fn.op("i64.eqz", bits));
+    gang.mask = { bits, full: false };
+  }
+}

@@ -1,0 +1,226 @@
+/** Runs the shared passes for one variant of a kernel, and decides how its threads and memory are laid out. */
+import {
+  analyseUniformity,
+  asOneRegion,
+  attachOrigins,
+  type FunctionWithOrigins,
+  findDefinitions,
+  forEachStatement,
+  type GangOptions,
+  insertYields,
+  isWavefrontOperation,
+  type KernelModule,
+  type RegionCode,
+  Spread,
+  type Statement,
+  specialise,
+  splitRegions,
+  type Uniformity,
+  type Variable,
+} from "@hipts/kernel-ir";
+import type { Dimensions, KernelVariant } from "../kernel-abi.ts";
+import { type Frame, NOWHERE, Packer, packFrame, packShared, type SharedLayout } from "./layout.ts";
+
+const PREFERRED_LANES = 16;
+const VECTOR_LANES = 4;
+const SMALL_GRID_THREADS = 2 ** 30;
+
+export interface FunctionPlan {
+  readonly source: FunctionWithOrigins;
+  readonly code: RegionCode;
+  readonly facts: Uniformity;
+  readonly frame: Frame;
+  /** Private arrays that keep each element's copies for a whole gang side by side: offset and element size. */
+  readonly interleaved: ReadonlyMap<number, { readonly offset: number; readonly bytes: number }>;
+}
+
+export interface KernelPlan {
+  readonly module: KernelModule;
+  readonly variant: KernelVariant;
+  readonly threads: number;
+  readonly lanes: number;
+  readonly gangs: number;
+  readonly kernel: FunctionPlan;
+  readonly callees: ReadonlyMap<number, FunctionPlan>;
+  readonly uses: ReadonlySet<Statement["op"]>;
+  /** Without regions a gang runs to its end before the next starts, so they share their private memory. */
+  readonly keepsAllThreads: boolean;
+  readonly stackBytes: number;
+  /** Offsets in scratch memory. */
+  readonly stacks: number;
+  readonly argumentCopy: number;
+  readonly argumentBytes: number;
+  /** By region, barrier parity and gang: the lanes that wait to run it. */
+  readonly waiting: number;
+  readonly slots: ReadonlyMap<number, number>;
+  readonly shared: SharedLayout;
+}
+
+export function planKernel(module: KernelModule, kernelIndex: number, variant: KernelVariant): KernelPlan {
+  const { function: entry, signature } = module.kernels[kernelIndex];
+  const { functions, uses, globals, observesWavefront } = prepareFunctions(module, entry, variant);
+  const threads = variant.block[0] * variant.block[1] * variant.block[2];
+  const lanes = observesWavefront ? variant.warpSize : chooseLanes(variant.block, threads);
+  const gangs = Math.ceil(threads / lanes);
+
+  const source = functions.get(entry) as FunctionWithOrigins;
+  const { fn, yields } = insertYields(source);
+  const code = splitRegions(fn, yields);
+  const keepsAllThreads = code.regions.length > 1;
+  const residentThreads = keepsAllThreads ? gangs * lanes : lanes;
+
+  const packer = new Packer(NOWHERE + 16);
+  const interleaved = new Map<number, { offset: number; bytes: number }>();
+  for (const [index, bytes] of findInterleavable(source)) {
+    interleaved.set(index, {
+      offset: packer.placeVectors(source.locals[index].size * residentThreads),
+      bytes,
+    });
+  }
+  const onStack = (local: Variable, index: number): Variable | undefined =>
+    interleaved.has(index) ? undefined : local;
+  const frames = new Map([...functions].map(([index, { locals }]) => [index, packFrame(locals)]));
+  frames.set(entry, packFrame(source.locals.map(onStack)));
+  const stackBytes = stackNeeded(functions, frames, entry, variant.stackBytes);
+
+  const limit = (size: number): number =>
+    variant.largeGrid ? 2 ** 31 - 1 : Math.floor(SMALL_GRID_THREADS / size);
+  const [x, y, z] = variant.block.map(limit);
+  const options: GangOptions = {
+    lanes,
+    privateStride: stackBytes,
+    limits: { threads: gangs * lanes, grid: [x, y, z] },
+  };
+  const planFunction = (index: number, regions: RegionCode): FunctionPlan => ({
+    source: functions.get(index) as FunctionWithOrigins,
+    code: regions,
+    facts: analyseUniformity(regions, options),
+    frame: frames.get(index) as Frame,
+    interleaved: index === entry ? interleaved : new Map(),
+  });
+  const kernel = planFunction(entry, code);
+  const callees = new Map<number, FunctionPlan>();
+  for (const [index, callee] of functions) {
+    if (index !== entry) callees.set(index, planFunction(index, asOneRegion(callee)));
+  }
+
+  return {
+    ...{ module, variant, threads, lanes, gangs, kernel, callees, uses, keepsAllThreads, stackBytes },
+    stacks: packer.place({ size: stackBytes * residentThreads, align: 256 }),
+    argumentBytes: uses.has("arguments") ? signature.argumentBytes : 0,
+    argumentCopy: packer.placeVectors(uses.has("arguments") ? signature.argumentBytes : 0),
+    waiting: packer.placeVectors(code.regions.length * 2 * gangs * 8),
+    slots: packSlots(packer, kernel, gangs, lanes),
+    shared: packShared(packer, module.globals, globals),
+  };
+}
+
+function prepareFunctions(
+  module: KernelModule,
+  entry: number,
+  variant: KernelVariant,
+): {
+  functions: Map<number, FunctionWithOrigins>;
+  uses: Set<Statement["op"]>;
+  globals: Set<number>;
+  observesWavefront: boolean;
+} {
+  const functions = new Map<number, FunctionWithOrigins>();
+  const uses = new Set<Statement["op"]>();
+  const globals = new Set<number>();
+  const reached = new Set([entry]);
+  let observesWavefront = false;
+  for (const index of reached) {
+    const fn = attachOrigins(specialise(module.functions[index], variant));
+    functions.set(index, fn);
+    forEachStatement(fn.body, (statement) => {
+      uses.add(statement.op);
+      if (statement.op === "call") reached.add(statement.callee);
+      if (statement.op === "global") globals.add(statement.index);
+      observesWavefront ||=
+        isWavefrontOperation(statement) || ("access" in statement && !!statement.access.volatile);
+    });
+  }
+  return { functions, uses, globals, observesWavefront };
+}
+
+/** A gang that stays within a row of the block has one y and z, and consecutive x. */
+function chooseLanes([width]: Dimensions, threads: number): number {
+  for (let lanes = PREFERRED_LANES; lanes >= VECTOR_LANES; lanes /= 2) {
+    if (width === threads ? threads > lanes / 2 : width % lanes === 0) return lanes;
+  }
+  return width === threads ? VECTOR_LANES : PREFERRED_LANES;
+}
+
+/** The locals that only this function's loads and stores reach, all of one size, with that size. */
+function findInterleavable(fn: FunctionWithOrigins): Map<number, number> {
+  const definitions = findDefinitions([fn.body]);
+  const sizes = new Map<number, number>();
+  const refused = new Set(fn.escapingLocals);
+  forEachStatement(fn.body, (statement) => {
+    if (!("access" in statement)) return;
+    const origin = definitions[statement.args[statement.args.length - 1]];
+    if (origin?.op !== "local") return;
+    const { bytes, align } = statement.access;
+    const whole = align >= bytes && fn.locals[origin.index].size % bytes === 0;
+    if (!whole || (sizes.get(origin.index) ?? bytes) !== bytes) refused.add(origin.index);
+    sizes.set(origin.index, bytes);
+  });
+  return new Map([...sizes].filter(([index]) => !refused.has(index)));
+}
+
+/** The frames of the deepest chain of calls, with the launch's stack size added once if there is recursion. */
+function stackNeeded(
+  functions: ReadonlyMap<number, FunctionWithOrigins>,
+  frames: ReadonlyMap<number, Frame>,
+  entry: number,
+  recursionBytes: number,
+): number {
+  const depths = new Map<number, number | "open">();
+  let recurses = false;
+  const depthOf = (index: number): number => {
+    const known = depths.get(index);
+    recurses ||= known === "open";
+    if (known !== undefined) return known === "open" ? 0 : known;
+    depths.set(index, "open");
+    let deepest = 0;
+    forEachStatement((functions.get(index) as FunctionWithOrigins).body, (statement) => {
+      if (statement.op === "call") deepest = Math.max(deepest, depthOf(statement.callee));
+    });
+    const depth = deepest + (frames.get(index) as Frame).size;
+    depths.set(index, depth);
+    return depth;
+  };
+  const depth = depthOf(entry);
+  const calleesUseStack = [...frames].some(([index, { size }]) => index !== entry && size > 0);
+  const align = Math.max(
+    16,
+    ...[...functions.values()].flatMap(({ locals }) => locals.map((local) => local.align)),
+  );
+  return Math.ceil((depth + (recurses && calleesUseStack ? recursionBytes : 0)) / align) * align;
+}
+
+/** A slot that is the same for the whole block stays in a Wasm local, and gets no memory. */
+function packSlots(
+  packer: Packer,
+  { code, facts }: FunctionPlan,
+  gangs: number,
+  lanes: number,
+): Map<number, number> {
+  const slots = new Map<number, number>();
+  for (const region of code.regions) {
+    region.slots.forEach((slot, index) => {
+      const spread = facts.slots.get(slot)?.spread ?? Spread.Block;
+      if (spread === Spread.Block || slots.has(slot)) return;
+      const type = code.types[region.params[index]];
+      const perGang = spread === Spread.Gang || type === "i1" ? 8 : lanes * laneBytes(type);
+      slots.set(slot, packer.placeVectors(gangs * perGang));
+    });
+  }
+  return slots;
+}
+
+/** The size of a lane of the type in a vector. */
+export function laneBytes(type: string): 4 | 8 {
+  return type === "i64" || type === "f64" || type === "ptr" ? 8 : 4;
+}
