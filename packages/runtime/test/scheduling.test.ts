@@ -72,6 +72,21 @@ describe.each([false, true])("with serial = %s", (serial) => {
     expect(device.regions.size).toBe(0);
   });
 
+  test("another stream reuses a block only behind an event that follows its free", async () => {
+    const { hip } = await openManual(serial);
+    const [first, second, event] = [hip.hipStreamCreate(), hip.hipStreamCreate(), hip.hipEventCreate()];
+    const pointer = hip.hipMallocAsync(100, first);
+    const follow = () => {
+      hip.hipEventRecord(event, first);
+      hip.hipStreamWaitEvent(second, event, 0);
+    };
+    follow();
+    hip.hipFreeAsync(pointer, first);
+    expect(hip.hipMallocAsync(100, second)).not.toBe(pointer);
+    follow();
+    expect(hip.hipMallocAsync(100, second)).toBe(pointer);
+  });
+
   test("a new mapping waits behind an unmapping that waits for work", async () => {
     const { hip, device } = await openManual(serial);
     const location = { type: 1, id: 0 };

@@ -2,14 +2,14 @@ import { fail } from "../errors.ts";
 import { newHandle } from "../handles.ts";
 import { allDone, type Marker } from "../streams/marker.ts";
 import type { Scheduler } from "../streams/scheduler.ts";
-import type { Stream } from "../streams/stream.ts";
+import type { Stream, StreamPosition } from "../streams/stream.ts";
 import type { Allocation, AllocationOwner } from "./allocation.ts";
 import type { Memory } from "./memory.ts";
 
-/** Freed, but kept. Only `stream` may have it again before the markers are done. */
+/** Freed, but kept. Until the markers are done, only work that follows `freedAt` may have it again. */
 interface Spare {
   readonly allocation: Allocation;
-  readonly stream: Stream | undefined;
+  readonly freedAt: StreamPosition | undefined;
   readonly markers: readonly Marker[];
 }
 
@@ -55,7 +55,7 @@ export class Pool implements AllocationOwner {
 
   free(allocation: Allocation, stream: Stream | undefined): void {
     const markers = stream ? [stream.markAsWork()] : this.scheduler.outstanding();
-    const spare = { allocation, stream, markers };
+    const spare = { allocation, freedAt: stream?.position, markers };
     this.memory.retire(allocation);
     this.used.add(-allocation.size);
     const spares = this.#sparesBySize.get(allocation.size) ?? new Set();
@@ -88,7 +88,10 @@ export class Pool implements AllocationOwner {
 
   #takeSpare(size: number, stream: Stream): Allocation | undefined {
     for (const spare of this.#sparesBySize.get(size) ?? []) {
-      if (spare.stream === stream || (this.reuse.opportunistic && allDone(spare.markers))) {
+      const { freedAt, markers } = spare;
+      const ordered =
+        freedAt && (freedAt.stream === stream || (this.reuse.followEvents && stream.follows(freedAt)));
+      if (ordered || (this.reuse.opportunistic && allDone(markers))) {
         this.#remove(spare);
         return spare.allocation;
       }

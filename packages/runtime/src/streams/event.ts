@@ -1,9 +1,11 @@
 import type { Timestamp } from "../device.ts";
 import { newHandle } from "../handles.ts";
 import type { Marker } from "./marker.ts";
+import type { StreamPosition } from "./stream.ts";
 
 export interface EventRecord {
   readonly marker: Marker;
+  readonly position: StreamPosition;
   /** Undefined for an event that keeps no time. */
   readonly time: Timestamp | undefined;
 }

@@ -1,6 +1,6 @@
 import { newHandle } from "../handles.ts";
 import type { StreamCapture } from "./capture-hooks.ts";
-import type { Event } from "./event.ts";
+import type { Event, EventRecord } from "./event.ts";
 import { Lane } from "./lane.ts";
 import type { Marker } from "./marker.ts";
 import type { DevicePlace, Operation } from "./operations.ts";
@@ -9,6 +9,12 @@ import type { Scheduler } from "./scheduler.ts";
 
 /** A null stream and the `blocking` streams of its device wait for each other's earlier work. */
 export type StreamRole = "null" | "blocking" | "nonBlocking";
+
+/** A stream, and how much work it had been given. */
+export interface StreamPosition {
+  readonly stream: Stream;
+  readonly version: number;
+}
 
 export class Stream {
   readonly handle = newHandle();
@@ -22,6 +28,8 @@ export class Stream {
   #seenControlVersion = 0;
   /** For a null stream: the blocking streams that have had work since its own latest. */
   readonly #ahead = new Set<Stream>();
+  /** How far into other streams the events that this one has waited for reach. */
+  readonly #followed = new WeakMap<Stream, number>();
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -33,6 +41,15 @@ export class Stream {
 
   get idle(): boolean {
     return this.#lane.idle;
+  }
+
+  get position(): StreamPosition {
+    return { stream: this, version: this.#version };
+  }
+
+  /** Whether an event puts this stream's next work after that position. */
+  follows({ stream, version }: StreamPosition): boolean {
+    return (this.#followed.get(stream) ?? 0) >= version;
   }
 
   /** Queues or captures an operation. The caller may then change a launch's `args` or a copy's typed array. */
@@ -105,7 +122,7 @@ export class Stream {
         this.#record(operation.event);
         break;
       case "waitEvent":
-        if (operation.event.record) this.#follow(operation.event.record.marker);
+        if (operation.event.record) this.#waitForRecord(operation.event.record);
         break;
       case "waitValue":
         this.#lane.push({ ...operation, at: physicalPlace(operation.at, 0, "readers").place as DevicePlace });
@@ -125,7 +142,12 @@ export class Stream {
   #record(event: Event): void {
     const time = event.timed ? { milliseconds: 0 } : undefined;
     if (time) this.#lane.push({ kind: "timestamp", into: time });
-    event.record = { marker: this.mark(), time };
+    event.record = { marker: this.mark(), position: this.position, time };
+  }
+
+  #waitForRecord({ marker, position }: EventRecord): void {
+    if (!this.follows(position)) this.#followed.set(position.stream, position.version);
+    this.#follow(marker);
   }
 
   #follow(marker: Marker): void {
