@@ -25,7 +25,7 @@ test("ranges are aligned, keep a gap, and are found by every byte", () => {
       continue;
     }
     const alignment = [256, 256, 4096, PAGE_BYTES, 4 * PAGE_BYTES][random(5)];
-    const range = place(space, 1 + random(2 ** (1 + random(18))), alignment);
+    const range = place(space, 1 + random(2 ** (1 + random(step % 8 === 0 ? 22 : 16))), alignment);
     expect(range.address % alignment).toBe(0);
     live.push(range);
   }
@@ -67,7 +67,7 @@ test("a full space refuses, and gives all its room back once its ranges are rele
   for (let range = place(space, 1000); range; range = place(space, 1000)) ranges.push(range);
   expect(ranges).toHaveLength(64 * Math.floor(PAGE_BYTES / 1280));
   for (const range of ranges) space.release(range);
-  expect(place(space, 64 * PAGE_BYTES - 256).address).toBe(PAGE_BYTES);
+  expect(place(space, 63 * PAGE_BYTES, PAGE_BYTES).address).toBe(PAGE_BYTES);
 });
 
 test("a size past any address space is refused", () => {

@@ -13,6 +13,13 @@ const GAP_BYTES = 256;
 const QUARANTINE_BYTES = 32 * 1024 * 1024;
 const QUARANTINE_RANGES = 4096;
 
+/**
+ * Large ranges start these many bytes into their pages, in turn. A copy is up to three times slower when its
+ * target lies just ahead of its source modulo 4 KiB, and large JavaScript arrays lie 16 bytes into a page.
+ */
+const STAGGERS = [1024, 2048, 3072];
+const STAGGERED_FROM_BYTES = 1024 * 1024;
+
 export interface Span {
   readonly address: number;
   readonly size: number;
@@ -36,6 +43,7 @@ export class AddressSpace<T extends Span> {
   readonly #quarantine: T[] = [];
   #oldest = 0;
   #resting = 0;
+  #staggered = 0;
   #quarantineBytes = 0;
 
   constructor(firstAddress: number, addressLimit: number) {
@@ -44,20 +52,22 @@ export class AddressSpace<T extends Span> {
 
   /** Finds room and stores what `create` makes of its address. `alignment` is a power of two. */
   place<U extends T>(size: number, alignment: number, create: (address: number) => U): U | undefined {
-    let run = this.#runWithRoom(size, alignment);
+    const staggers = size >= STAGGERED_FROM_BYTES && alignment <= STAGGERS[0];
+    const offset = staggers ? STAGGERS[this.#staggered++ % STAGGERS.length] : 0;
+    let run = this.#runWithRoom(offset + size, alignment);
     while (!run && this.#resting > 0) {
       this.#recycleOldest();
-      run = this.#runWithRoom(size, alignment);
+      run = this.#runWithRoom(offset + size, alignment);
     }
     if (!run) return undefined;
     const slot = run.freeSlots.pop() as number;
     if (run.freeSlots.length === 0) this.#openRunsLike(run)?.pop();
-    const occupant = create(run.address + slot * run.slotBytes);
+    const occupant = create(run.address + slot * run.slotBytes + offset);
     run.occupants[slot] = occupant;
     return occupant;
   }
 
-  /** The range that holds `address` or ends shortly before it. It may have been released. */
+  /** The range that holds `address` or lies close to it. It may have been released. */
   near(address: number): T | undefined {
     const run = this.#runOfPage[Math.floor(address / PAGE_BYTES)];
     return run?.occupants[Math.floor((address - run.address) / run.slotBytes)];
@@ -117,7 +127,7 @@ export class AddressSpace<T extends Span> {
     this.#resting--;
     this.#quarantineBytes -= size;
     const run = this.#runOfPage[Math.floor(address / PAGE_BYTES)] as Run<T>;
-    const slot = (address - run.address) / run.slotBytes;
+    const slot = Math.floor((address - run.address) / run.slotBytes);
     run.occupants[slot] = undefined;
     run.freeSlots.push(slot);
     const open = this.#openRunsLike(run);

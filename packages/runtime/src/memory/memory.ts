@@ -95,7 +95,7 @@ export class Memory {
     const occupant = this.#space.near(address);
     if (!occupant || occupant.kind === "pageable") return this.#registeredAt(address, 1);
     const visible = occupant.live && occupant.kind !== "physical";
-    return visible && address < occupant.address + occupant.size ? occupant : undefined;
+    return visible && contains(occupant, address) ? occupant : undefined;
   }
 
   /** As `find`, without reservations. */
