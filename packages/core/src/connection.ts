@@ -91,7 +91,8 @@ export class Connection {
         const device = this.currentDevice;
         const pending = hipDeviceReset();
         this.resets[device] = (this.resets[device] ?? 0) + 1;
-        return pending;
+        // The reset clears any fault that a disposal has met.
+        return Promise.resolve(pending).then(() => void this.errors.takeDeferred());
       },
     };
   }

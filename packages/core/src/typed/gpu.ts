@@ -21,6 +21,9 @@ const ALLOCATORS = {
   managed: { allocate: "hipMallocManaged", free: "hipFree" },
 } as const;
 
+/** A `Buffer` is read back as a `Uint8Array`. */
+type Plain<Elements extends TypedArray> = Elements extends Uint8Array ? Uint8Array<ArrayBuffer> : Elements;
+
 /** Fills in a new array, which is freed again if that fails. */
 function initialised<Array extends DeviceArray>(array: Array, initialise: (array: Array) => void): Array {
   try {
@@ -120,14 +123,19 @@ export class Gpu {
   }
 
   /** A copy of `source` in device memory. The source is free to change once this returns. */
-  upload<Elements extends TypedArray>(source: Elements, options?: StreamOptions): DeviceArray<Elements> {
-    const type = elementTypeOf(source) as ElementType<Elements> | undefined;
+  upload<Elements extends TypedArray>(
+    source: Elements,
+    options?: StreamOptions,
+  ): DeviceArray<Plain<Elements>> {
+    const type = elementTypeOf(source) as ElementType<Plain<Elements>> | undefined;
     if (!type) {
       const detail = `the source must be a typed array, but got ${describeValue(source)}`;
       const hint = "Choose an element type, as in new Float32Array(source).";
       throw new HipError("hipErrorInvalidValue", { call: "upload", detail, hint });
     }
-    return initialised(this.alloc(type, source.length), (array) => array.write(source, options));
+    return initialised(this.alloc(type, source.length), (array) =>
+      array.write(source as Plain<Elements>, options),
+    );
   }
 
   /** Zeroed, page-locked host memory: the fastest to copy, and kernels can use it in place. */

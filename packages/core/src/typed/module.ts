@@ -73,7 +73,7 @@ export class Module<Kernels extends KernelTypes = UntypedKernels> extends Resour
     return kernel as Kernel<Kernels[Name]>;
   }
 
-  /** A `__device__` or `__constant__` variable, as an array of its scalars, or of bytes if those differ. */
+  /** The current device's copy of a variable, as an array of its scalars, or of bytes if those differ. */
   global<Elements extends TypedArray = TypedArray>(
     name: string,
     type?: ElementType<Elements>,
@@ -85,12 +85,10 @@ export class Module<Kernels extends KernelTypes = UntypedKernels> extends Resour
       loweredNames: this.#loweredNames,
       describe: (entry) => entry.name,
     });
-    const { dptr, bytes } = connection.onDevice(this.device, () =>
-      connection.hip.hipModuleGetGlobal(this.#handle, variable.symbol),
-    );
+    const { dptr, bytes } = connection.hip.hipModuleGetGlobal(this.#handle, variable.symbol);
     const memory = new DeviceArray(
       connection,
-      { partOf: this },
+      { partOf: this, device: connection.currentDevice },
       { type: Uint8Array, pointer: dptr, length: bytes },
     );
     return memory.as(type ?? (naturalElementType(variable.type) as ElementType<Elements>));

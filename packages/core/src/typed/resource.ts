@@ -4,7 +4,8 @@ import { HipError } from "../error.ts";
 
 /** A resource either owns something, or is a part of another and ends with it. */
 export type Ownership =
-  { readonly release: Release; readonly survivesReset?: boolean } | { readonly partOf: Resource };
+  | { readonly release: Release; readonly survivesReset?: boolean }
+  | { readonly partOf: Resource; readonly device?: number };
 
 /** Something that belongs to one `Gpu`, and that can be disposed. */
 export abstract class Resource {
@@ -20,7 +21,7 @@ export abstract class Resource {
     this.#connection = connection;
     if ("partOf" in ownership) {
       this.#owner = ownership.partOf.#owner;
-      this.device = this.#owner.device;
+      this.device = ownership.device ?? ownership.partOf.device;
       this.#resets = this.#owner.#resets;
     } else {
       this.#owner = this;
