@@ -85,6 +85,12 @@ importers:
         specifier: ^0.3.0
         version: 0.3.0
 
+  packages/conformance:
+    dependencies:
+      '@hipts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/core: {}
 
   packages/kernel-ir:

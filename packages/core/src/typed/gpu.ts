@@ -46,14 +46,15 @@ export class Gpu {
   /** The whole HIP API, under AMD's names. */
   readonly hip: HipApi;
   readonly #connection: Connection;
-  readonly #compiler: Compiler | undefined;
+  /** What `compile` uses: the backend's own compiler, or else the one given to `open`. */
+  readonly compiler: Compiler | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(connection: Connection, compiler: Compiler | undefined) {
     this.backend = connection.backendName;
     this.hip = connection.hip;
     this.#connection = connection;
-    this.#compiler = connection.backend.compiler ?? compiler;
+    this.compiler = connection.backend.compiler ?? compiler;
   }
 
   get deviceCount(): number {
@@ -85,7 +86,7 @@ export class Gpu {
       const detail = `the source must be a string or a Uint8Array, but got ${describeValue(source)}`;
       throw new HipError("hipErrorInvalidValue", { call: "compile", detail });
     }
-    if (!this.#compiler) {
+    if (!this.compiler) {
       const hint = "Pass a compiler to open(), or load a code object with gpu.load.";
       throw new HipError("hipErrorNotSupported", {
         call: "compile",
@@ -93,7 +94,7 @@ export class Gpu {
         hint,
       });
     }
-    const compilation = await this.#compiler.compile(source, options);
+    const compilation = await this.compiler.compile(source, options);
     const handle = await connection.onDevice(device, () => this.hip.hipModuleLoadData(compilation.code));
     return connection.onDevice(device, () => new Module(connection, handle, compilation));
   }

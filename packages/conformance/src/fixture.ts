@@ -1,0 +1,102 @@
+import {
+  type ElementType,
+  type Gpu,
+  type HipApi,
+  hipMemcpyKind,
+  type Kernel,
+  type Module,
+  type TypedArray,
+} from "@hipts/core";
+import { Assertions } from "./assertions.ts";
+import type { Kernels } from "./case.ts";
+import type { Workbench } from "./workbench.ts";
+
+/**
+ * What a case works with. Afterwards, memory, streams, events, graphs, pools and programs that it made are
+ * destroyed, device 0 is made current, and the last error is cleared. Anything else needs `defer`.
+ */
+export class Fixture extends Assertions {
+  readonly gpu: Gpu;
+  readonly hip: HipApi;
+  readonly #workbench: Workbench;
+  readonly #module: Module | undefined;
+  readonly #deferred: (() => unknown)[] = [];
+
+  constructor(workbench: Workbench, module: Module | undefined) {
+    super();
+    this.gpu = workbench.gpu;
+    this.hip = workbench.gpu.hip;
+    this.#workbench = workbench;
+    this.#module = module;
+  }
+
+  /** The case's `kernels`, on device 0. Its variables keep what earlier cases left in them. */
+  get module(): Module {
+    if (!this.#module) throw new Error("The case has no `kernels` setting.");
+    return this.#module;
+  }
+
+  /** What kernels have printed since the case began. */
+  get printed(): string {
+    return this.#workbench.printed;
+  }
+
+  get warpSize(): number {
+    return this.gpu.properties().warpSize;
+  }
+
+  kernel(name: string): Kernel {
+    return this.module.kernel(name);
+  }
+
+  /** Shared kernels on the current device. The case must not unload them. */
+  load(kernels: Kernels): Promise<Module> {
+    return this.#workbench.load(kernels);
+  }
+
+  /** A code object for the case to load by itself. */
+  async codeObject(kernels: Kernels): Promise<Uint8Array> {
+    return (await this.#workbench.compile(kernels)).slice();
+  }
+
+  /** The address of a copy of `values` in new device memory. */
+  upload(values: TypedArray): number {
+    return this.gpu.upload(values).pointer;
+  }
+
+  /** Reads with `hipMemcpy`, so after the work of the null stream and of blocking streams. */
+  async read<Elements extends TypedArray>(
+    type: ElementType<Elements>,
+    pointer: number,
+    length: number,
+  ): Promise<Elements> {
+    const values = new type(new ArrayBuffer(length * type.BYTES_PER_ELEMENT), 0, length) as Elements;
+    await this.hip.hipMemcpy(values, pointer, values.byteLength, hipMemcpyKind.hipMemcpyDefault);
+    return values;
+  }
+
+  /** Holds `stream` back with a host function, until the result is called or the case ends. */
+  hold(stream: number): () => void {
+    let release = (): void => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    this.hip.hipLaunchHostFunc(stream, () => released, 0);
+    this.defer(release);
+    return release;
+  }
+
+  /** Gives work that should be held back the time to show that it is not. */
+  pause(milliseconds = 10): Promise<void> {
+    return new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+
+  /** Runs when the case ends, latest first. */
+  defer(action: () => unknown): void {
+    this.#deferred.push(action);
+  }
+
+  async runDeferred(): Promise<void> {
+    for (const action of this.#deferred.splice(0).reverse()) await action();
+  }
+}

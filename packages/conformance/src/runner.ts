@@ -1,0 +1,104 @@
+import type { OpenOptions } from "@hipts/core";
+import { CaseFailure } from "./assertions.ts";
+import type { Calls } from "./call-watcher.ts";
+import { CAPABILITIES } from "./capabilities.ts";
+import { type Case, type Kernels, matches } from "./case.ts";
+import { Fixture } from "./fixture.ts";
+import { KNOWN_GAPS, type KnownGap } from "./known-gaps.ts";
+import { Workbench } from "./workbench.ts";
+
+export interface RunnerOptions extends Omit<OpenOptions, "print"> {
+  /** Added to the gaps of hipts's own backends. */
+  readonly knownGaps?: readonly KnownGap[];
+}
+
+export interface CaseResult {
+  readonly id: string;
+  readonly outcome: "pass" | "fail" | "skip" | "gap";
+  /** The failure, the missing capability, or the reason for the gap. */
+  readonly message?: string;
+  readonly milliseconds: number;
+  readonly calls: Calls;
+}
+
+type Verdict = Pick<CaseResult, "outcome" | "message">;
+
+const DEFAULT_SECONDS = 30;
+
+async function withinTime(seconds: number, work: Promise<void>): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new CaseFailure(`timed out after ${seconds} s`)), seconds * 1000);
+  });
+  await Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+async function perform(testCase: Case, fixture: Fixture, workbench: Workbench): Promise<void> {
+  try {
+    await testCase.run(fixture);
+  } catch (error) {
+    // The first failure is the one to report.
+    await fixture.runDeferred().catch(() => {});
+    throw error;
+  }
+  await fixture.runDeferred();
+  if (fixture.assertionCount === 0) throw new CaseFailure("the case asserted nothing");
+  if (!testCase.isolated) await workbench.tidy();
+}
+
+function judge(failure: string | undefined, gap: KnownGap | undefined): Verdict {
+  if (failure === undefined) {
+    if (!gap) return { outcome: "pass" };
+    return { outcome: "fail", message: `passed, but is listed as a known gap (${gap.why})` };
+  }
+  if (gap && failure.includes(gap.fails)) return { outcome: "gap", message: gap.why };
+  return { outcome: "fail", message: failure };
+}
+
+/** Runs cases one at a time on a shared gpu, which it replaces when a case may have spoiled it. */
+export class Runner {
+  readonly #options: RunnerOptions;
+  readonly #codeObjects = new Map<Kernels, Uint8Array>();
+  #workbench: Workbench | undefined;
+
+  constructor(options: RunnerOptions) {
+    this.#options = options;
+  }
+
+  /** Rejects only if the backend cannot be opened. */
+  async run(testCase: Case): Promise<CaseResult> {
+    const { id, needs = [] } = testCase;
+    const start = performance.now();
+    this.#workbench ??= await Workbench.open(this.#options, this.#codeObjects);
+    const workbench = this.#workbench;
+    const gap = this.#gapFor(id, workbench.gpu.properties(0).name);
+    let failure: string | undefined;
+    let calls: Calls = {};
+    try {
+      const missing = needs.find((capability) => !CAPABILITIES[capability](workbench.gpu));
+      if (missing) return { id, outcome: "skip", message: `needs ${missing}`, milliseconds: 0, calls };
+      const fixture = new Fixture(workbench, testCase.kernels && (await workbench.load(testCase.kernels)));
+      workbench.watcher.takeCalls();
+      await withinTime(testCase.seconds ?? DEFAULT_SECONDS, perform(testCase, fixture, workbench));
+    } catch (error) {
+      failure = error instanceof CaseFailure ? error.message : String(error);
+    }
+    calls = workbench.watcher.takeCalls();
+    if (failure !== undefined || testCase.isolated) await this.close();
+    return { id, ...judge(failure, gap), milliseconds: performance.now() - start, calls };
+  }
+
+  async close(): Promise<void> {
+    const workbench = this.#workbench;
+    this.#workbench = undefined;
+    await workbench?.gpu.close();
+  }
+
+  #gapFor(id: string, deviceName: string): KnownGap | undefined {
+    const { backend, knownGaps = [] } = this.#options;
+    return [...KNOWN_GAPS, ...knownGaps].find(
+      (gap) =>
+        gap.backend === backend.name && deviceName.includes(gap.device ?? "") && matches(id, gap.cases),
+    );
+  }
+}
