@@ -63,6 +63,9 @@ importers:
       '@hipts/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@hipts/threads':
+        specifier: workspace:^
+        version: link:../threads
 
   packages/compiler:
     dependencies:

@@ -5,6 +5,10 @@ import { PAGE_BYTES } from "./layout.ts";
 import { MAX_PAGES, type Memory } from "./memory.ts";
 
 const SMALLEST_GROWTH_PAGES = 256;
+export const CHUNK_BYTES = 16384;
+/** The runtime rests the addresses that it gets back, so what is kept spares page faults and cache misses. */
+const SPARE_CHUNKS = 64;
+const SPARE_SCRATCH_BYTES = 1 << 20;
 
 export function alignUp(size: number, alignment: number): number {
   return Math.ceil(size / alignment) * alignment;
@@ -12,6 +16,8 @@ export function alignUp(size: number, alignment: number): number {
 
 /** Grows the memory under the runtime's addresses, and borrows some for the simulator's own use. */
 export class Arena {
+  readonly #spareChunks: number[] = [];
+
   constructor(
     private readonly memory: Memory,
     private readonly host: DeviceHost,
@@ -48,6 +54,16 @@ export class Arena {
     this.host.giveBack(address);
   }
 
+  /** Room for commands, of at least `CHUNK_BYTES`. */
+  takeChunk(bytes: number): number {
+    return (bytes === CHUNK_BYTES && this.#spareChunks.pop()) || this.borrow(bytes, "queued commands");
+  }
+
+  returnChunk(address: number): void {
+    if (this.#spareChunks.length < SPARE_CHUNKS) this.#spareChunks.push(address);
+    else this.giveBack(address);
+  }
+
   #tryGrow(pages: number): boolean {
     try {
       this.memory.growTo(pages);
@@ -75,6 +91,11 @@ export class Scratch {
     if (this.address !== 0) this.#outgrown.push(this.address);
     this.address = address;
     this.bytes = roomy ? ample : bytes;
+  }
+
+  /** No launch is queued. Keeps a small block for the next. */
+  trim(): void {
+    if (this.bytes > SPARE_SCRATCH_BYTES) this.release();
   }
 
   /** No launch is queued. */

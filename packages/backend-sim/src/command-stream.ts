@@ -2,11 +2,9 @@
  * A queue's commands, in chunks of memory that jumps link. There is no limit, because the main thread must never
  * wait for room.
  */
-import { alignUp } from "./arena.ts";
+import { alignUp, CHUNK_BYTES } from "./arena.ts";
 import { COMMAND, COMMAND_KIND, LINE_BYTES, QUEUE, queueWord } from "./layout.ts";
 import type { Machine } from "./machine.ts";
-
-const CHUNK_BYTES = 16384;
 
 export class CommandStream {
   /** How many commands have been submitted. */
@@ -69,20 +67,20 @@ export class CommandStream {
   recycle(finished: number): void {
     let spent = 0;
     while (spent < this.#full.length && this.#full[spent].count <= finished) spent++;
-    for (const { address } of this.#full.splice(0, spent)) this.machine.arena.giveBack(address);
+    for (const { address } of this.#full.splice(0, spent)) this.machine.arena.returnChunk(address);
   }
 
   /** Every command has finished. */
   release(): void {
     this.recycle(Number.POSITIVE_INFINITY);
-    if (this.#chunk !== 0) this.machine.arena.giveBack(this.#chunk);
+    if (this.#chunk !== 0) this.machine.arena.returnChunk(this.#chunk);
     this.#chunk = this.#cursor = this.#end = 0;
   }
 
   #startChunk(commandBytes: number): void {
     const { arena, memory, workers } = this.machine;
     const bytes = Math.max(CHUNK_BYTES, commandBytes + 2 * LINE_BYTES);
-    const chunk = arena.borrow(bytes, "queued commands");
+    const chunk = arena.takeChunk(bytes);
     if (this.#chunk === 0) {
       memory.words[this.#queue + QUEUE.cursor] = chunk;
       workers.publish(4 * (this.#queue + QUEUE.cursor), 4);

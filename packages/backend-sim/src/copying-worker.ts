@@ -6,7 +6,7 @@ import type { Region } from "@hipts/runtime";
 import type { Memory } from "./memory.ts";
 import type { Reply, Step } from "./messages.ts";
 import { Mirror } from "./mirror.ts";
-import { startThread, type Thread } from "./platform.ts";
+import { type SimThread, startWorker } from "./platform.ts";
 import type { WorkerEvents, Workers } from "./workers.ts";
 
 interface HostRegion {
@@ -17,7 +17,7 @@ interface HostRegion {
 
 export class CopyingWorker implements Workers {
   readonly limit = 1;
-  readonly #thread: Thread;
+  readonly #thread: SimThread;
   readonly #steps: Step[] = [];
   /** By a number that is never used again, so that a late reply cannot reach a newer region. */
   readonly #hostRegions = new Map<number, HostRegion>();
@@ -31,8 +31,8 @@ export class CopyingWorker implements Workers {
     private readonly events: WorkerEvents,
   ) {
     this.#pages = memory.pages;
-    this.#thread = startThread<Reply>(
-      { index: 0, workerLimit: 1, timeOrigin: performance.timeOrigin },
+    this.#thread = startWorker<Reply>(
+      { index: 0, workerLimit: 1 },
       { message: (reply) => this.#receive(reply), died: events.died },
     );
   }

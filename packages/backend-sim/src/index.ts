@@ -14,7 +14,7 @@ const MAX_DEVICES = 32;
 
 async function probe(): Promise<BackendProbe> {
   if (typeof WebAssembly !== "object") return { usable: false, reason: "WebAssembly is turned off" };
-  if (!hasThreads()) return { usable: false, reason: "it needs Web Workers, or Node 20.16 or later" };
+  if (!hasThreads()) return { usable: false, reason: "there are no Web Workers here" };
   const detail = canShareMemory()
     ? `WebAssembly SIMD on ${coreCount()} threads`
     : "WebAssembly SIMD on one thread, because the page has no COOP and COEP headers";

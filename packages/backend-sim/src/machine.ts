@@ -110,7 +110,7 @@ export class Machine {
       return;
     }
     for (const queue of this.#busy) queue.rest();
-    this.scratch.release();
+    this.scratch.trim();
     this.#stopUpkeep();
   }
 

@@ -1,21 +1,12 @@
-/** Threads under Node and in browsers. Node's modules are looked up at run time, so no bundler sees them. */
+/** What differs between Node and browsers. */
+import { isNode, startThread, type Thread, type ThreadOptions } from "@hipts/threads";
 import type { Step, WorkerSetup } from "./messages.ts";
 import workerSource from "./worker/main.ts?inline-worker";
 
-export interface Thread {
-  post(steps: readonly Step[]): void;
-  terminate(): Promise<unknown>;
-}
-
-export interface ThreadEvents<Message> {
-  message(message: Message): void;
-  died(reason: string): void;
-}
-
-const nodeThreads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
+export type SimThread = Thread<WorkerSetup | readonly Step[]>;
 
 export function hasThreads(): boolean {
-  return nodeThreads !== undefined || typeof Worker === "function";
+  return isNode || typeof Worker === "function";
 }
 
 export function canShareMemory(): boolean {
@@ -23,38 +14,44 @@ export function canShareMemory(): boolean {
 }
 
 export function coreCount(): number {
-  return nodeThreads
-    ? process.getBuiltinModule("node:os").availableParallelism()
-    : navigator.hardwareConcurrency;
+  return isNode ? process.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
 
-/** The thread does not keep the process alive. */
-export function startThread<Message>(setup: WorkerSetup, events: ThreadEvents<Message>): Thread {
-  if (nodeThreads) {
-    // The user's flags and preloaded modules would slow the start, or change how the source is read.
-    const worker = new nodeThreads.Worker(workerSource, { eval: true, execArgv: [], env: {} });
-    worker.on("message", events.message);
-    worker.on("error", (error) => events.died(error.message));
-    worker.on("exit", (code) => events.died(`it exited with code ${code}`));
-    worker.unref();
-    worker.postMessage(setup);
-    return { post: (steps) => worker.postMessage(steps), terminate: () => worker.terminate() };
+export function startWorker<Message>(
+  setup: Omit<WorkerSetup, "timeOrigin">,
+  events: Pick<ThreadOptions<Message>, "message" | "died">,
+): SimThread {
+  const thread: SimThread = startThread(workerSource, { name: "hipts simulator", ...events });
+  thread.post({ ...setup, timeOrigin: performance.timeOrigin });
+  return thread;
+}
+
+/** Below this, making a `Buffer` costs more than it saves. */
+const LARGE_COPY_BYTES = 4096;
+/** Where the C library puts a large array in its page. */
+const MALLOC_OFFSET = 16;
+
+/**
+ * `set` copies shared memory word by word, or byte by byte if the sides are aligned differently, which takes up to
+ * five times as long as `memcpy`. Node's `fill` calls `memcpy`. But on AMD's processors that is the slow one, by
+ * three times, when the target lies just ahead of the source within a 4 KiB page.
+ */
+export function copyBytes(to: Uint8Array, from: Uint8Array): void {
+  if (!isNode || from.length < LARGE_COPY_BYTES || (isShared(to) && isShared(from))) {
+    to.set(from);
+    return;
   }
-  const url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
-  const worker = new Worker(url, { name: "hipts simulator" });
-  worker.onmessage = ({ data }) => events.message(data);
-  worker.onerror = ({ message }) =>
-    events.died(
-      message ?? "it could not start; the page's Content-Security-Policy must allow worker-src blob:",
-    );
-  worker.postMessage(setup);
-  return {
-    post: (steps) => worker.postMessage(steps),
-    terminate: async () => {
-      worker.terminate();
-      URL.revokeObjectURL(url);
-    },
-  };
+  const lead = (pageOffset(to) - pageOffset(from)) & 4095;
+  if (lead > 0 && lead <= 512 && lead % 8 === 0) to.set(from);
+  else Buffer.from(to.buffer, to.byteOffset, to.length).fill(from);
+}
+
+function isShared({ buffer }: Uint8Array): boolean {
+  return buffer instanceof SharedArrayBuffer;
+}
+
+function pageOffset(bytes: Uint8Array): number {
+  return bytes.byteOffset + (isShared(bytes) ? 0 : MALLOC_OFFSET);
 }
 
 // Taken now, so that a test's fake timers do not stall its waits.
@@ -65,7 +62,7 @@ export const now: () => number = performance.now.bind(performance);
 /** Resolves after the event loop has had a turn. */
 export function nextTurn(): Promise<unknown> {
   return new Promise((resolve) => {
-    if (nodeThreads) return void setImmediate(resolve);
+    if (isNode) return void setImmediate(resolve);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = resolve;
     port2.postMessage(null);

@@ -2,15 +2,14 @@
 import { announce, CONTROL, REPORT_BYTES, REPORTS } from "./layout.ts";
 import type { Memory } from "./memory.ts";
 import type { Report } from "./messages.ts";
-import { startThread, type Thread } from "./platform.ts";
+import { copyBytes, type SimThread, startWorker } from "./platform.ts";
 import type { WorkerEvents, Workers } from "./workers.ts";
 
 /** A worker costs megabytes, so a small program on a large machine starts only a few. */
 const FIRST_WORKERS = 4;
-const BOUNCE_BYTES = 16384;
 
 export class SharedWorkers implements Workers {
-  readonly #threads: Thread[] = [];
+  readonly #threads: SimThread[] = [];
   readonly #decoder = new TextDecoder();
   #unfinishedLine = "";
 
@@ -81,30 +80,8 @@ export class SharedWorkers implements Workers {
       events.progress();
     };
     for (let index = this.#threads.length; index < Math.min(count, limit); index++) {
-      const setup = { memory: memory.wasm, index, workerLimit: limit, timeOrigin: performance.timeOrigin };
-      this.#threads.push(startThread(setup, { message, died: events.died }));
+      const setup = { memory: memory.wasm, index, workerLimit: limit };
+      this.#threads.push(startWorker(setup, { message, died: events.died }));
     }
-  }
-}
-
-const bounce = new Uint8Array(BOUNCE_BYTES + 16);
-
-/**
- * V8 copies shared memory byte by byte, five times slower, unless both sides are aligned alike. Plain memory has
- * no such rule, so a copy that is out of step goes through a little of it.
- */
-function copyBytes(to: Uint8Array, from: Uint8Array): void {
-  const inStep = ((to.byteOffset - from.byteOffset) & 7) === 0;
-  if (inStep || from.length < BOUNCE_BYTES || to.buffer === from.buffer) {
-    to.set(from);
-    return;
-  }
-  const arrival = from.byteOffset & 7;
-  const departure = to.byteOffset & 7;
-  for (let offset = 0; offset < from.length; offset += BOUNCE_BYTES) {
-    const piece = from.subarray(offset, offset + BOUNCE_BYTES);
-    bounce.set(piece, arrival);
-    bounce.copyWithin(departure, arrival, arrival + piece.length);
-    to.set(bounce.subarray(departure, departure + piece.length), offset);
   }
 }

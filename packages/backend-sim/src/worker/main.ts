@@ -1,4 +1,5 @@
 /** A worker's entry. It is bundled alone, and runs under Node and in browsers. */
+import { parentPort } from "@hipts/threads";
 import { createWasmMemory, Memory } from "../memory.ts";
 import type { Reply, Step, WorkerSetup } from "../messages.ts";
 import { serve } from "./idle.ts";
@@ -6,8 +7,7 @@ import { ringDoorbell, writeReport } from "./reports.ts";
 import { Scheduler } from "./scheduler.ts";
 import { StepRunner } from "./steps.ts";
 
-const parentPort = globalThis.process?.getBuiltinModule("node:worker_threads").parentPort;
-const port = (parentPort ?? globalThis) as unknown as MessagePort;
+const port = parentPort();
 
 port.onmessage = ({ data }: MessageEvent<WorkerSetup>): void => {
   const { index, workerLimit } = data;
