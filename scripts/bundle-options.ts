@@ -25,7 +25,8 @@ export function bundleOptions(packageName: string): Options {
     format: "esm",
     target: "es2022",
     platform: "neutral",
-    external: [/^node:/],
+    // tsup would bundle an optional dependency.
+    external: [/^node:/, "koffi"],
     removeNodeProtocol: false,
     clean: true,
     silent: true,

@@ -16,4 +16,9 @@ export const commands: Readonly<Record<string, Command>> = {
     summary: "Show which backends work here, with their devices and limits",
     load: () => import("./doctor.ts"),
   },
+  bench: {
+    usage: "[--filter TEXT] [--json]",
+    summary: "Time the simulator beside PoCL, and check the results",
+    load: () => import("./bench/index.ts"),
+  },
 };

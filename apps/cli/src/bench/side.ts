@@ -12,7 +12,7 @@ export interface Prepared {
 }
 
 export async function prepareOnHipts(gpu: Gpu, kernel: BenchKernel, problem: Problem): Promise<Prepared> {
-  const module = await gpu.compile(kernel.source, { fileName: `${kernel.name}.hip` });
+  const module = await gpu.compile(kernel.source);
   const entry = module.kernel(kernel.name);
   const shape = { grid: kernel.grid, block: kernel.block };
   const hostArrays = problem.args.filter((arg) => ArrayBuffer.isView(arg));
