@@ -33,6 +33,8 @@ export function bundleOptions(packageName: string): Options {
     esbuildPlugins: [inlineImportsForEsbuild(), locateClang(packageName)],
     esbuildOptions(options): void {
       options.mainFields = ["module", "main"];
+      // The command imports the package that it is bundled into.
+      options.alias = { hipts: "./src/index.ts" };
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Compilation, Compiler } from "@hipts/core";
 import { isNode } from "@hipts/threads";
 import { cacheKey, DiskCache, defaultCacheFolder } from "./cache.ts";
+import { checkCompileArguments } from "./check-options.ts";
 import { type FileTable, toBytes } from "./clang/files.ts";
 import type { ClangLocation } from "./clang/location.ts";
 import { checkSourceSize, DEFAULT_TIMEOUT_MS } from "./limits.ts";
@@ -40,6 +41,7 @@ export class ClangCompiler implements Compiler {
   }
 
   async compile(source: string | Uint8Array, options: KernelOptions = {}): Promise<Compilation> {
+    checkCompileArguments(source, options);
     const fileName = clangPath(options.fileName || "kernel.hip");
     const request = {
       source: copySource(fileName, source),
@@ -83,9 +85,6 @@ export class ClangCompiler implements Compiler {
 }
 
 function copySource(name: string, contents: string | Uint8Array): Uint8Array {
-  if (typeof contents !== "string" && !ArrayBuffer.isView(contents)) {
-    throw new TypeError(`${name} must be C++ source, as a string or a Uint8Array.`);
-  }
   const bytes = toBytes(contents);
   checkSourceSize(name, bytes.length);
   // A Node `Buffer` may be a view of a much larger pool.

@@ -52,6 +52,15 @@ describe("options", () => {
     expect(await kernelNames(source, options)).toEqual(["named"]);
   });
 
+  test.each([
+    [{ define: { N: 1 } }, 'there is no option "define"'],
+    [{ defines: ["N=1"] }, "defines must be an object"],
+    [{ defines: { N: undefined } }, "defines must be an object"],
+    [{ instantiate: "gemm<32>" }, "instantiate must be an array"],
+  ])("%j is refused", async (options, message) => {
+    await expect(compiler.compile(EMPTY, options as never)).rejects.toThrow(message);
+  });
+
   test("name expressions instantiate templates and give lowered names", async () => {
     const source = `namespace blas { template <class T, int N> __global__ void gemm(T* out) { *out = N; } }
       namespace physics { __constant__ float gravity = 9.8f; }

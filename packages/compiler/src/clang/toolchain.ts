@@ -54,7 +54,7 @@ export class Toolchain {
     } catch (crash) {
       // A failed assertion is a trap, and too deep a recursion is a RangeError.
       if (!(crash instanceof WebAssembly.RuntimeError || crash instanceof RangeError)) throw crash;
-      stderr.text += `${command[0]} crashed: ${String(crash)}\n`;
+      stderr.text += `error: ${command[0]} crashed: ${String(crash)}\n`;
     }
     return { succeeded, stdout: stdout.text, stderr: stderr.text, outputs: root.outputs() };
   }
