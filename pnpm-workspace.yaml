@@ -1,4 +1,6 @@
 packages:
+  # Listed so that changesets versions the hipts package too.
+  - .
   - packages/*
   - apps/*
 ignoreScripts: true
