@@ -99,7 +99,8 @@ describe.runIf(executablePath || process.env.CI)("in a Vite page", () => {
   afterAll(() => browser?.close());
 
   async function expectExampleToRun(url: string | undefined, isolated: boolean) {
-    const page = await browser.newPage();
+    // The preview server would spend most of the test compressing Clang.
+    const page = await browser.newPage({ extraHTTPHeaders: { "Accept-Encoding": "identity" } });
     onTestFinished(() => page.close());
     const result = new Promise((resolve, reject) => {
       page.on("console", (message) => message.text().startsWith("result:") && resolve(message.text()));
