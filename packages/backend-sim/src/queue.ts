@@ -12,6 +12,7 @@ import {
 } from "./layout.ts";
 import type { BusyQueue, Machine } from "./machine.ts";
 import type { Code, SimModule } from "./module.ts";
+import { Patience } from "./patience.ts";
 import { nextTurn, now } from "./platform.ts";
 
 /** Sleeping and waking costs about this much, so a wait that may be shorter spins instead. */
@@ -37,6 +38,7 @@ export class SimQueue implements Queue, BusyQueue {
   #timestampsTaken = 0;
   #lastTime = 0;
   #settled = 0;
+  readonly #patience = new Patience(SPIN_MILLISECONDS);
   #waits: { readonly count: number; readonly resolve: () => void }[] = [];
 
   constructor(
@@ -126,7 +128,7 @@ export class SimQueue implements Queue, BusyQueue {
         return this.wait(count);
       });
     }
-    if (this.machine.workers.limit > 1) this.#spin(count, start + SPIN_MILLISECONDS);
+    if (this.machine.workers.limit > 1) this.#spin(count, start + this.#patience.milliseconds);
     if (this.finished() >= count) return OVER;
     return new Promise((resolve) => {
       this.#waits.push({ count, resolve });
@@ -181,8 +183,12 @@ export class SimQueue implements Queue, BusyQueue {
   #spin(count: number, until: number): void {
     const commands = this.#commands;
     for (let round = 1; commands.completed() < count; round++) {
-      if (round % 16 === 0 && (commands.isWide() || now() > until)) return;
+      if (round % 16 !== 0) continue;
+      if (commands.isWide()) return;
+      if (now() > until) break;
     }
+    // A spin that ends late was interrupted, probably by the very worker that it waited for.
+    this.#patience.record(now() <= until);
   }
 
   #residentBlocks({ grid, cooperative }: Launch, code: Code, blockBytes: number): number {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import os from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -18,7 +18,10 @@ beforeAll(async () => {
   ({ code } = await compiler.compile(source, { fileName: "launches.hip" }));
   await compiler.close();
 });
-afterEach(() => vi.unstubAllGlobals());
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+});
 
 async function openSimulator(sharesMemory = true) {
   vi.stubGlobal("crossOriginIsolated", sharesMemory);
@@ -142,8 +145,27 @@ test("a running kernel sees the host's write to pinned memory", async () => {
   expect([...(await seen.read())]).toEqual([1]);
 });
 
+test("a large machine starts few workers at first, and all of them under load", async () => {
+  vi.spyOn(os, "availableParallelism").mockReturnValue(9);
+  let workers = 0;
+  const countWorker = () => workers++;
+  process.on("worker", countWorker);
+  onTestFinished(() => void process.off("worker", countWorker));
+  const { gpu, launch } = await openSimulator();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  expect(workers).toBe(4);
+
+  const counts = gpu.zeros(Int32Array, 1 << 22);
+  let launches = 0;
+  for (let roundsWithAll = 0; roundsWithAll < 5; roundsWithAll += Number(workers === 9)) {
+    for (let queued = 0; queued < 50; queued++, launches++) launch("count", { grid: 1 << 14, block: 256 }, counts);
+    await gpu.synchronize();
+  }
+  expect((await counts.read()).every((count) => count === launches)).toBe(true);
+});
+
 test("Node exits without close, but only after pending waits and queued work", async () => {
-  const folder = await mkdtemp(join(tmpdir(), "hipts-exit-"));
+  const folder = await mkdtemp(join(os.tmpdir(), "hipts-exit-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, "code"), code);
   const contents = `

@@ -4,11 +4,14 @@
  */
 import { CONTROL } from "../layout.ts";
 import type { Memory } from "../memory.ts";
+import { Patience } from "../patience.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 const SPIN_MILLISECONDS = 0.2;
 const DOZE_MILLISECONDS = 2;
 const DOZES = 25;
+
+const patience = new Patience(SPIN_MILLISECONDS);
 
 export function serve(scheduler: Scheduler, memory: Memory, workerLimit: number): never {
   // The control words never move, so this view outlives growth.
@@ -37,10 +40,12 @@ export function serve(scheduler: Scheduler, memory: Memory, workerLimit: number)
 
 /** Returns whether the signal changed. One core is left to the main thread. */
 function spin(control: Int32Array, signal: number, workerLimit: number): boolean {
-  const mayStay = Atomics.add(control, CONTROL.spinning, 1) < workerLimit - 1;
-  const until = mayStay ? performance.now() + SPIN_MILLISECONDS : 0;
-  for (let round = 0; mayStay && Atomics.load(control, CONTROL.signal) === signal; round++) {
-    if (round % 64 === 63 && performance.now() > until) break;
+  if (Atomics.add(control, CONTROL.spinning, 1) < workerLimit - 1) {
+    const until = performance.now() + patience.milliseconds;
+    for (let round = 1; Atomics.load(control, CONTROL.signal) === signal; round++) {
+      if (round % 64 === 0 && performance.now() > until) break;
+    }
+    patience.record(Atomics.load(control, CONTROL.signal) !== signal);
   }
   Atomics.sub(control, CONTROL.spinning, 1);
   return Atomics.load(control, CONTROL.signal) !== signal;
