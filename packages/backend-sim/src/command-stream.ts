@@ -46,12 +46,17 @@ export class CommandStream {
     const command = this.#cursor;
     this.#cursor = memory.words[(command >>> 2) + COMMAND.next];
     workers.publish(command, this.#cursor - command);
-    workers.submit(this.slot, (this.#base + ++this.count) | 0, command);
+    workers.submit(this.slot, this.slotCount(++this.count), command);
   }
 
   completed(): number {
     const completed = Atomics.load(this.machine.memory.control, this.#queue + QUEUE.completed);
     return this.count - ((this.#base + this.count - completed) | 0);
+  }
+
+  /** What the slot's counts are after `count` commands of this queue. */
+  slotCount(count: number): number {
+    return (this.#base + count) | 0;
   }
 
   isWide(): boolean {
@@ -60,7 +65,7 @@ export class CommandStream {
 
   /** The caller must look at `completed` afterwards, since the workers may be past `count` already. */
   wakeAt(count: number): void {
-    Atomics.store(this.machine.memory.control, this.#queue + QUEUE.wakeAt, (this.#base + count) | 0);
+    Atomics.store(this.machine.memory.control, this.#queue + QUEUE.wakeAt, this.slotCount(count));
   }
 
   /** Gives back the chunks that the first `finished` commands have left behind. */

@@ -8,14 +8,17 @@ import type { KernelEmitter } from "./kernel-abi.ts";
 import { CONTROL, MAX_QUEUES } from "./layout.ts";
 import { createWasmMemory, Memory } from "./memory.ts";
 import type { Report } from "./messages.ts";
-import { type Code, describeFault } from "./module.ts";
+import type { Code } from "./module.ts";
 import { canShareMemory, clearInterval, coreCount, setInterval } from "./platform.ts";
 import { SharedWorkers } from "./shared-workers.ts";
 import type { WorkerEvents, Workers } from "./workers.ts";
 
 const UPKEEP_MILLISECONDS = 10;
 
-export interface BusyQueue {
+/** A queue, as the machine sees it. */
+export interface MachineQueue {
+  readonly ordinal: number;
+  take(report: Report): void;
   /** Resolves the waits that are over. */
   settle(): void;
   /** Whether the last `settle` left nothing to do, and nothing has come since. */
@@ -37,9 +40,10 @@ export class Machine {
   /** Nothing runs any more: the machine is closed, or a worker has died. */
   stopped = false;
   #death: string | undefined;
-  readonly #slotOrdinals: number[] = [];
+  /** By slot. */
+  readonly #queues: MachineQueue[] = [];
   readonly #spareSlots: number[] = [];
-  readonly #busy = new Set<BusyQueue>();
+  readonly #busy = new Set<MachineQueue>();
   /** Runs while there is work, which is also what keeps Node alive. */
   #upkeep: ReturnType<typeof setInterval> | undefined;
 
@@ -49,7 +53,9 @@ export class Machine {
     readonly emit: KernelEmitter,
   ) {
     const events: WorkerEvents = {
-      report: (report) => this.#report(report),
+      report: (report) => {
+        if (!this.stopped) this.#queues[report.slot].take(report);
+      },
       progress: () => this.#settle(),
       died: (reason) => this.#die(reason),
     };
@@ -61,27 +67,27 @@ export class Machine {
     this.scratch = new Scratch(this.arena);
   }
 
-  takeSlot(ordinal: number): number {
-    const slot = this.#spareSlots.pop() ?? this.#slotOrdinals.length;
+  takeSlot(queue: MachineQueue): number {
+    const slot = this.#spareSlots.pop() ?? this.#queues.length;
     if (slot === MAX_QUEUES) {
       throw new HipError("hipErrorOutOfMemory", {
         detail: `the simulator has room for ${MAX_QUEUES} streams`,
         hint: "Destroy the streams that are no longer needed.",
       });
     }
-    this.#slotOrdinals[slot] = ordinal;
-    Atomics.store(this.memory.control, CONTROL.queues, this.#slotOrdinals.length);
+    this.#queues[slot] = queue;
+    Atomics.store(this.memory.control, CONTROL.queues, this.#queues.length);
     this.workers.publish(4 * CONTROL.queues, 4);
     return slot;
   }
 
-  releaseSlot(slot: number, queue: BusyQueue): void {
+  releaseSlot(slot: number, queue: MachineQueue): void {
     this.#spareSlots.push(slot);
     this.#busy.delete(queue);
   }
 
   /** The queue has work, and gets `settle` calls until it gets `rest`. */
-  watch(queue: BusyQueue): void {
+  watch(queue: MachineQueue): void {
     this.#busy.add(queue);
     this.#upkeep ??= setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
   }
@@ -120,20 +126,10 @@ export class Machine {
     this.#upkeep = undefined;
   }
 
-  #report(report: Report): void {
-    if (this.stopped) return;
-    if (typeof report === "string") {
-      this.host.print(report);
-      return;
-    }
-    const code = this.codes.get(report.codeId) as Code;
-    this.host.fault(describeFault(report, code, this.#slotOrdinals[report.slot]));
-  }
-
   #die(reason: string): void {
     if (this.stopped) return;
     this.#death = `a worker of the simulator died (${reason}), so this gpu can run nothing more`;
-    for (const ordinal of new Set(this.#slotOrdinals)) this.reportDeath(ordinal);
+    for (const ordinal of new Set(this.#queues.map((queue) => queue.ordinal))) this.reportDeath(ordinal);
     void this.close();
   }
 }

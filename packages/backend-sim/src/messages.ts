@@ -23,8 +23,16 @@ export interface FaultReport {
   readonly assertion?: { readonly file: string; readonly line: number };
 }
 
-/** A string is the output of `printf`. */
-export type Report = string | FaultReport;
+export interface PrintReport {
+  readonly slot: number;
+  /** How many of the queue's commands had completed. */
+  readonly command: number;
+  /** Sorting by this puts a launch's output in block order. */
+  readonly block: number;
+  readonly text: string;
+}
+
+export type Report = PrintReport | FaultReport;
 
 export interface Patch {
   readonly address: number;

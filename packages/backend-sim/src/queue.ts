@@ -10,10 +10,12 @@ import {
   TIMESTAMP_COMMAND,
   TRANSFER_COMMAND,
 } from "./layout.ts";
-import type { BusyQueue, Machine } from "./machine.ts";
-import type { Code, SimModule } from "./module.ts";
+import type { Machine, MachineQueue } from "./machine.ts";
+import type { Report } from "./messages.ts";
+import { type Code, describeFault, type SimModule } from "./module.ts";
 import { Patience } from "./patience.ts";
 import { nextTurn, now } from "./platform.ts";
+import { Printed } from "./printed.ts";
 
 /** Sleeping and waking costs about this much, so a wait that may be shorter spins instead. */
 const SPIN_MILLISECONDS = 0.06;
@@ -27,11 +29,12 @@ const OVER = Promise.resolve();
 
 let lastTurn = 0;
 
-export class SimQueue implements Queue, BusyQueue {
+export class SimQueue implements Queue, MachineQueue {
   readonly #slot: number;
   readonly #commands: CommandStream;
   /** For blocks that can be suspended, which a worker keeps while it runs other queues. */
   readonly #residentScratch: Scratch;
+  readonly #printed: Printed;
   #gridState = 0;
   #isWatched = false;
   readonly #timestamps: { readonly count: number; readonly double: number; readonly into: Timestamp }[] = [];
@@ -43,9 +46,10 @@ export class SimQueue implements Queue, BusyQueue {
 
   constructor(
     private readonly machine: Machine,
-    private readonly ordinal: number,
+    readonly ordinal: number,
   ) {
-    this.#slot = machine.takeSlot(ordinal);
+    this.#slot = machine.takeSlot(this);
+    this.#printed = new Printed((text) => machine.host.print(text));
     this.#commands = new CommandStream(machine, this.#slot);
     this.#residentScratch = new Scratch(machine.arena);
   }
@@ -113,9 +117,13 @@ export class SimQueue implements Queue, BusyQueue {
   }
 
   finished(): number {
-    if (this.machine.stopped) return this.#commands.count;
+    if (this.machine.stopped) {
+      this.#printed.releaseAll();
+      return this.#commands.count;
+    }
     const finished = this.#commands.completed();
     this.machine.workers.deliverReports();
+    this.#printed.releaseUpTo(this.#commands.slotCount(finished));
     if (this.#timestamps.length > 0) this.#takeTimestamps(finished);
     return finished;
   }
@@ -152,6 +160,12 @@ export class SimQueue implements Queue, BusyQueue {
       this.machine.arena.giveBack(this.#gridState);
     }
     this.machine.releaseSlot(this.#slot, this);
+  }
+
+  take(report: Report): void {
+    const { host, codes } = this.machine;
+    if ("text" in report) this.#printed.add(report);
+    else host.fault(describeFault(report, codes.get(report.codeId) as Code, this.ordinal));
   }
 
   settle(): void {

@@ -1,7 +1,6 @@
 /** Workers that share the main thread's memory and drain the queues by themselves. */
 import { announce, CONTROL, REPORT_BYTES, REPORTS } from "./layout.ts";
 import type { Memory } from "./memory.ts";
-import type { Report } from "./messages.ts";
 import { copyBytes, type SimThread, startWorker } from "./platform.ts";
 import type { WorkerEvents, Workers } from "./workers.ts";
 
@@ -41,10 +40,7 @@ export class SharedWorkers implements Workers {
     Atomics.notify(control, CONTROL.reportsRead);
     const lines = text.split("\n");
     this.#unfinishedLine = lines.pop() ?? "";
-    const reports: Report[] = lines.map((line) => JSON.parse(line));
-    const printed = reports.filter((report) => typeof report === "string").join("");
-    for (const report of reports) if (typeof report !== "string") this.events.report(report);
-    if (printed) this.events.report(printed);
+    for (const line of lines) this.events.report(JSON.parse(line));
   }
 
   scale(): void {

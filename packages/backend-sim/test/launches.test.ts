@@ -100,6 +100,20 @@ describe.each([
     expect(lines).toEqual([]);
   });
 
+  test("a short launch prints in block order", async () => {
+    const { gpu, launch, output } = await openSimulator(sharesMemory);
+    const expected = Array.from({ length: 100 }, (_, block) => `launch 0 block ${block} é done\n`).join("");
+    // A launch that a busy machine slows down is shown as it goes, so one in a few may differ.
+    const outputs = [];
+    for (let attempt = 0; attempt < 8; attempt++) {
+      output.text = "";
+      launch("say", { grid: 100 }, 0);
+      await gpu.synchronize();
+      outputs.push(output.text);
+    }
+    expect(outputs.filter((text) => text === expected).length).toBeGreaterThanOrEqual(7);
+  });
+
   test("timers fire during an endless kernel, and close ends it and its wait", async () => {
     const { gpu, launch, output } = await openSimulator(sharesMemory);
     launch("endless", {}, gpu.zeros(Int32Array, 2));
@@ -158,7 +172,8 @@ test("a large machine starts few workers at first, and all of them under load", 
   const counts = gpu.zeros(Int32Array, 1 << 22);
   let launches = 0;
   for (let roundsWithAll = 0; roundsWithAll < 5; roundsWithAll += Number(workers === 9)) {
-    for (let queued = 0; queued < 50; queued++, launches++) launch("count", { grid: 1 << 14, block: 256 }, counts);
+    for (let queued = 0; queued < 50; queued++, launches++)
+      launch("count", { grid: 1 << 14, block: 256 }, counts);
     await gpu.synchronize();
   }
   expect((await counts.read()).every((count) => count === launches)).toBe(true);

@@ -26,6 +26,8 @@ export function explainThrow(error: unknown): Explanation {
 export class Kernel implements Pace {
   millisecondsPerPiece = Number.POSITIVE_INFINITY;
   readonly suspends: boolean;
+  /** The launch that is running. */
+  printer: { print(text: string): void } | undefined;
   #exports: KernelExports | undefined;
   /** Printed, but not yet a whole line. */
   #output = "";
@@ -52,7 +54,7 @@ export class Kernel implements Pace {
 
   flushOutput(): void {
     if (this.#output === "") return;
-    this.context.report(this.#output);
+    this.printer?.print(this.#output);
     this.#output = "";
   }
 

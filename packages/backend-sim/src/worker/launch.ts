@@ -12,6 +12,7 @@ export class LaunchJob implements Job {
   readonly #record: number;
   readonly #gridX: number;
   readonly #gridY: number;
+  #printOrder = 0;
 
   constructor(
     private readonly context: Context,
@@ -44,6 +45,9 @@ export class LaunchJob implements Job {
   /** Returns false if a block is suspended. */
   start(first: number, count: number, scratch: number): boolean {
     const { kernel } = this;
+    kernel.printer = this;
+    // Blocks that can wait for each other print in the order that they bring about.
+    this.#printOrder = this.suspends ? 0 : first;
     const row = Math.floor(first / this.#gridX);
     const z = Math.floor(row / this.#gridY);
     try {
@@ -59,6 +63,7 @@ export class LaunchJob implements Job {
   /** Returns false if the block is still suspended. */
   resume(scratch: number): boolean {
     const { kernel } = this;
+    kernel.printer = this;
     try {
       return kernel.exports.resume(this.#record, scratch) === 1;
     } catch (error) {
@@ -66,6 +71,12 @@ export class LaunchJob implements Job {
     } finally {
       kernel.flushOutput();
     }
+  }
+
+  print(text: string): void {
+    const { context, slot } = this;
+    const command = Atomics.load(context.memory.control, queueWord(slot) + QUEUE.completed);
+    context.report({ slot, command, block: this.#printOrder, text });
   }
 
   /** Scratch for one more resident block, if the launch has any left. */
