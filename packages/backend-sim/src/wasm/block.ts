@@ -134,16 +134,16 @@ export class BlockEmitter {
         prepareOrigins(gang, region.params);
         emitBody(gang, region.body, (exit) => exit.op === "branch" && this.stop(gang, region, exit, parity));
       });
-      fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.lanes), plan.threads));
+      fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.gangSize), plan.threads));
     });
   }
 
   private existingLanes(thread: Value): Mask {
     const { fn } = this;
-    const { threads, lanes } = this.plan;
+    const { threads, lanes, gangSize } = this.plan;
     const first = (count: number): Value => fn.integer("i64", (1n << BigInt(count)) - 1n);
-    const tail = threads % lanes;
-    if (tail === 0) return { bits: first(lanes), full: true };
+    const tail = threads % gangSize;
+    if (tail === 0) return { bits: first(gangSize), full: gangSize === lanes };
     return {
       bits: fn.select(fn.op("i32.eq", thread, threads - tail), first(tail), first(lanes)),
       full: false,

@@ -91,7 +91,7 @@ function placeOfLocal(
   const interleaved = plan.interleaved.get(index);
   if (interleaved === undefined) {
     const start = fn.op("i32.add", context.stack, plan.frame.offsets[index]);
-    return { start, scale: 1, laneStride: program.plan.stackBytes };
+    return { start, scale: 1, laneStride: program.plan.gangSize > 1 ? program.plan.stackBytes : 0 };
   }
   const area = fn.op("i32.add", context.scratch, interleaved.offset);
   const start = program.plan.keepsAllThreads

@@ -3,8 +3,9 @@
  * which lanes are active, and the Wasm values that hold each IR value.
  *
  * A value that varies freely is a list of vectors, with lanes of 4 or 8 bytes, or a bit mask if it is an
- * `i1`. Any other is one scalar, its first lane; see `Shape`.
+ * `i1`. Any other is one scalar, its first lane (see `Shape`), perhaps followed by a vector filled with it.
  */
+
 import {
   isUniform,
   type Shape,
@@ -16,9 +17,9 @@ import {
 import type { WasmFunction } from "./assembler/function.ts";
 import type { Value } from "./assembler/nodes.ts";
 import type { WasmType } from "./assembler/opcodes.ts";
-import { bitsToMask, laneShape, ramp, scalarType, times } from "./lanes.ts";
+import { bitsToMask, laneBytes, laneShape, ramp, scalarType, times } from "./lanes.ts";
 import { spillArea } from "./layout.ts";
-import { type FunctionPlan, laneBytes } from "./plan.ts";
+import type { FunctionPlan } from "./plan.ts";
 import { predicateBits } from "./predicates.ts";
 import type { Program } from "./program.ts";
 
@@ -55,7 +56,7 @@ export class Gang {
     public mask: Mask,
   ) {
     this.facts = plan.facts;
-    this.lanes = plan.facts.lanes;
+    this.lanes = program.plan.lanes;
     this.allLanes = (1n << BigInt(this.lanes)) - 1n;
   }
 
@@ -87,7 +88,9 @@ export class Gang {
   /** Not for an `i1`: see `predicates.ts`. */
   vectors(value: ValueId): readonly Value[] {
     if (this.varies(value)) return this.held[value] as readonly Value[];
-    return this.spread(this.typeOf(value), this.scalar(value), this.facts.shapes[value].stride);
+    const [first, splat] = this.held[value] as readonly Value[];
+    if (splat !== undefined) return times(this.vectorCount(this.typeOf(value)), () => splat);
+    return this.spread(this.typeOf(value), first, this.facts.shapes[value].stride);
   }
 
   /** The vectors for `first + lane * stride`. */
@@ -145,6 +148,10 @@ export class Gang {
   /** A loop over the active lanes, lowest first. `lane` is an `i32`. */
   forEachLane(write: (lane: Value) => void): void {
     const { fn } = this;
+    if (this.program.plan.gangSize === 1) {
+      write(fn.integer("i32", 0));
+      return;
+    }
     fn.cold(() => {
       const remaining = fn.variable(this.mask.bits);
       fn.loop((next) => {
@@ -207,10 +214,16 @@ export class Gang {
   }
 
   /** Lets code that was emitted in several alternatives define one value. */
-  defineByCases(value: ValueId, write: (give: (parts: readonly Value[]) => void) => void): void {
+  defineByCases(
+    value: ValueId,
+    write: (give: (parts: readonly Value[]) => void) => void,
+    splats = false,
+  ): void {
     const { fn } = this;
     const types = this.partTypes(this.typeOf(value), this.facts.shapes[value]);
-    const variables = types.map((type) => fn.variable(fn.zero(type)));
+    const variables = [...types, ...(splats ? ["v128" as const] : [])].map((type) =>
+      fn.variable(fn.zero(type)),
+    );
     write((parts) => {
       for (const [index, variable] of variables.entries()) fn.set(variable, parts[index]);
     });

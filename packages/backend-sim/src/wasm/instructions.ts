@@ -1,12 +1,13 @@
 /** Emits one instruction of the IR, by handing it to the code for its kind. */
+
 import { type ArithmeticOp, type Instruction, VARYING } from "@hipts/kernel-ir";
 import { LAUNCH, SCRATCH } from "../kernel-abi.ts";
 import type { Value } from "./assembler/nodes.ts";
 import { emitAtomic } from "./atomics.ts";
 import { addressOfGlobal } from "./extents.ts";
 import type { Gang } from "./gang.ts";
+import { laneBytes } from "./lanes.ts";
 import { emitLoad, emitStore, scalarAccess } from "./memory.ts";
-import { laneBytes } from "./plan.ts";
 import { predicateBits } from "./predicates.ts";
 import { scalarArithmetic, scalarConstant } from "./scalar.ts";
 import { emitShuffle } from "./shuffle.ts";

@@ -100,3 +100,8 @@ export function bitsToMask(fn: WasmFunction, bits: Value, lanes: number, bytes: 
     return fn.op("i32x4.eq", fn.op("v128.and", word, own), own);
   });
 }
+
+/** The size of a lane of the type in a vector. */
+export function laneBytes(type: ValueType): 4 | 8 {
+  return type === "i64" || type === "f64" || type === "ptr" ? 8 : 4;
+}

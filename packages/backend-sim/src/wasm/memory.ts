@@ -1,11 +1,11 @@
 /** Loads and stores, once `placement.ts` has said where. */
+
 import type { ValueId, ValueType } from "@hipts/kernel-ir";
 import type { Value } from "./assembler/nodes.ts";
 import { firstLane } from "./faults.ts";
 import type { Gang } from "./gang.ts";
-import { lowHalves, mapPairs, pick, scalarType, times } from "./lanes.ts";
+import { laneBytes, lowHalves, mapPairs, scalarType, times } from "./lanes.ts";
 import { type MemoryInstruction, type Place, withPlace } from "./placement.ts";
-import { laneBytes } from "./plan.ts";
 
 /** Spill areas that are free once an access has been checked. */
 export const AREAS = { addresses: 0, values: 1, results: 3 } as const;
@@ -20,17 +20,18 @@ export function emitLoad(gang: Gang, load: MemoryInstruction): void {
   const [result] = load.results;
   const type = gang.typeOf(result);
   const { bytes } = load.access;
-  gang.defineByCases(result, (give) =>
-    withPlace(gang, load, (place) => {
-      if (place.stride !== 0 && gang.varies(result)) {
-        give(place.stride === bytes ? loadRun(gang, place, type, bytes) : gather(gang, place, type, bytes));
-        return;
-      }
-      const address = place.steps ? firstActiveAddress(gang, place) : place.base;
-      const scalar = fn.access(scalarAccess("load", type, bytes), address, place.offset);
-      give(gang.varies(result) ? gang.spread(type, scalar) : [scalar]);
-    }),
-  );
+  // Only the form that is used will be loaded. A value that others may be writing has to be read just once.
+  const splats = !gang.varies(result) && type.startsWith("f") && !load.access.atomic && !load.access.volatile;
+  const read = (place: Place): readonly Value[] => {
+    if (place.stride !== 0 && gang.varies(result)) {
+      return place.stride === bytes ? loadRun(gang, place, type, bytes) : gather(gang, place, type, bytes);
+    }
+    const address = place.steps ? firstActiveAddress(gang, place) : place.base;
+    const scalar = fn.access(scalarAccess("load", type, bytes), address, place.offset);
+    if (gang.varies(result)) return gang.spread(type, scalar);
+    return splats ? [scalar, fn.access(`v128.load${8 * bytes}_splat`, address, place.offset)] : [scalar];
+  };
+  gang.defineByCases(result, (give) => withPlace(gang, load, (place) => give(read(place))), splats);
 }
 
 export function emitStore(gang: Gang, store: MemoryInstruction): void {
@@ -101,12 +102,11 @@ function gather(gang: Gang, place: Place, type: ValueType, bytes: number): Value
   const { fn } = gang;
   const perVector = 16 / laneBytes(type);
   const spacing = laneBytes(type) / bytes;
-  if (place.stride === -bytes && bytes === 4 && spacing === 1) {
-    const lowest = { ...place, base: fn.op("i32.sub", place.base, 4 * (gang.lanes - 1)) };
-    return loadRun(gang, lowest, type, bytes)
-      .map((lanes) => pick(fn, [3, 2, 1, 0], lanes))
-      .reverse();
+  if (place.stride !== undefined && Math.abs(place.stride) * (perVector - 1) + bytes <= 16) {
+    return loadNearby(gang, place, type, bytes);
   }
+  if (place.stride === 8 && bytes === 4 && spacing === 1)
+    return lowHalves(fn, loadRun(gang, place, "i64", 8));
   return times(gang.vectorCount(type), (vector) => {
     let lanes = fn.zero("v128");
     for (let lane = 0; lane < perVector; lane++) {
@@ -117,6 +117,21 @@ function gather(gang: Gang, place: Place, type: ValueType, bytes: number): Value
           : fn.access(`v128.load${8 * bytes}_lane`, address, offset, [lanes], lane * spacing);
     }
     return lanes;
+  });
+}
+
+/** For lanes so close together that one load covers those of a vector, as the channels of pixels are. */
+function loadNearby(gang: Gang, place: Place & { stride: number }, type: ValueType, bytes: number): Value[] {
+  const { fn } = gang;
+  const size = laneBytes(type);
+  const perVector = 16 / size;
+  const lowest = place.stride < 0 ? perVector - 1 : 0;
+  const sourceOf = (byte: number): number =>
+    byte % size < bytes ? (Math.floor(byte / size) - lowest) * place.stride + (byte % size) : 0x80;
+  const sources = fn.vector(1, times(16, sourceOf));
+  return times(gang.vectorCount(type), (vector) => {
+    const covering = fn.access("v128.load", ...laneAddress(gang, place, vector * perVector + lowest));
+    return fn.op("i8x16.swizzle", covering, sources);
   });
 }
 

@@ -13,7 +13,8 @@ import { emitFault } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { combine, extendLanes, highHalves, laneShape, lowHalves, ramp } from "./lanes.ts";
 import { RESOLVE_AREAS, resolveLanes } from "./lookup.ts";
-import { guessStride, type Offset, offsetOf, rangeOfOffset, sumTerms, type Term } from "./offsets.ts";
+import { type Offset, offsetOf, rangeOfOffset, sumTerms, type Term } from "./offsets.ts";
+import { guessStride } from "./strides.ts";
 import { asWords } from "./words.ts";
 
 /** Lane `n` is at `base + offset`, plus `n * stride` or plus lane `n` of `steps`. Idle lanes can be read. */
@@ -80,7 +81,7 @@ class Placement {
     const { fn, facts } = gang;
     const known: Stepped = ({ value }) => ({ first: gang.scalar(value), stride: facts.shapes[value].stride });
     const varying = offset.terms.filter(({ value }) => gang.varies(value));
-    const guess = (term: Term): number => guessStride(gang, term.value) ?? Number.NaN;
+    const guess = (term: Term): number => guessStride(facts, term.value) ?? Number.NaN;
     const stride = offset.terms.reduce((sum, term) => sum + guess(term) * Number(term.scale), 0);
     if (varying.length === 0 && Math.abs(stride) <= 2 ** 20) {
       this.strided(known);

@@ -1,4 +1,5 @@
 /** Runs the shared passes for one variant of a kernel, and decides how its threads and memory are laid out. */
+
 import {
   analyseUniformity,
   asOneRegion,
@@ -9,6 +10,7 @@ import {
   type GangOptions,
   insertYields,
   isWavefrontOperation,
+  type Kernel,
   type KernelModule,
   type RegionCode,
   Spread,
@@ -18,11 +20,11 @@ import {
   type Uniformity,
   type Variable,
 } from "@hipts/kernel-ir";
-import type { Dimensions, KernelVariant } from "../kernel-abi.ts";
+import type { KernelVariant } from "../kernel-abi.ts";
+import { lanesForBlock, prefersLoneThreads, VECTOR_LANES } from "./gang-size.ts";
+import { laneBytes } from "./lanes.ts";
 import { type Frame, NOWHERE, Packer, packFrame, packShared, type SharedLayout } from "./layout.ts";
 
-const PREFERRED_LANES = 16;
-const VECTOR_LANES = 4;
 const SMALL_GRID_THREADS = 2 ** 30;
 
 export interface FunctionPlan {
@@ -38,6 +40,8 @@ export interface KernelPlan {
   readonly module: KernelModule;
   readonly variant: KernelVariant;
   readonly threads: number;
+  /** The threads in a gang: as many as the lanes, or one that runs in the first of them. */
+  readonly gangSize: number;
   readonly lanes: number;
   readonly gangs: number;
   readonly kernel: FunctionPlan;
@@ -57,21 +61,36 @@ export interface KernelPlan {
 }
 
 export function planKernel(module: KernelModule, kernelIndex: number, variant: KernelVariant): KernelPlan {
-  const { function: entry, signature } = module.kernels[kernelIndex];
-  const { functions, uses, globals, observesWavefront } = prepareFunctions(module, entry, variant);
-  const threads = variant.block[0] * variant.block[1] * variant.block[2];
-  const lanes = observesWavefront ? variant.warpSize : chooseLanes(variant.block, threads);
-  const gangs = Math.ceil(threads / lanes);
+  const prepared = prepare(module, kernelIndex, variant);
+  if (prepared.observesWavefront) return layOut(prepared, variant.warpSize);
+  const plan = layOut(prepared, lanesForBlock(variant.block, prepared.threads));
+  const { code, facts } = plan.kernel;
+  const lone =
+    !plan.keepsAllThreads && plan.callees.size === 0 && prefersLoneThreads(code.regions[0].body, facts);
+  return lone ? layOut(prepared, 1) : plan;
+}
 
+/** A kernel after the passes that do not depend on the size of a gang. */
+interface Prepared extends Pick<KernelPlan, "module" | "variant" | "threads" | "uses"> {
+  readonly kernel: Kernel;
+  readonly functions: ReadonlyMap<number, FunctionWithOrigins>;
+  readonly code: RegionCode;
+  readonly globals: ReadonlySet<number>;
+  readonly observesWavefront: boolean;
+}
+
+function layOut(prepared: Prepared, gangSize: number): KernelPlan {
+  const { module, variant, threads, uses, functions, code, globals } = prepared;
+  const { function: entry, signature } = prepared.kernel;
   const source = functions.get(entry) as FunctionWithOrigins;
-  const { fn, yields } = insertYields(source);
-  const code = splitRegions(fn, yields);
+  const lanes = Math.max(gangSize, VECTOR_LANES);
+  const gangs = Math.ceil(threads / gangSize);
   const keepsAllThreads = code.regions.length > 1;
   const residentThreads = keepsAllThreads ? gangs * lanes : lanes;
 
   const packer = new Packer(NOWHERE + 16);
   const interleaved = new Map<number, { offset: number; bytes: number }>();
-  for (const [index, bytes] of findInterleavable(source)) {
+  for (const [index, bytes] of gangSize > 1 ? findInterleavable(source) : []) {
     interleaved.set(index, {
       offset: packer.placeVectors(source.locals[index].size * residentThreads),
       bytes,
@@ -87,9 +106,9 @@ export function planKernel(module: KernelModule, kernelIndex: number, variant: K
     variant.largeGrid ? 2 ** 31 - 1 : Math.floor(SMALL_GRID_THREADS / size);
   const [x, y, z] = variant.block.map(limit);
   const options: GangOptions = {
-    lanes,
+    lanes: gangSize,
     privateStride: stackBytes,
-    limits: { threads: gangs * lanes, grid: [x, y, z] },
+    limits: { threads: gangs * gangSize, grid: [x, y, z] },
   };
   const planFunction = (index: number, regions: RegionCode): FunctionPlan => ({
     source: functions.get(index) as FunctionWithOrigins,
@@ -105,7 +124,19 @@ export function planKernel(module: KernelModule, kernelIndex: number, variant: K
   }
 
   return {
-    ...{ module, variant, threads, lanes, gangs, kernel, callees, uses, keepsAllThreads, stackBytes },
+    ...{
+      module,
+      variant,
+      threads,
+      gangSize,
+      lanes,
+      gangs,
+      kernel,
+      callees,
+      uses,
+      keepsAllThreads,
+      stackBytes,
+    },
     stacks: packer.place({ size: stackBytes * residentThreads, align: 256 }),
     argumentBytes: uses.has("arguments") ? signature.argumentBytes : 0,
     argumentCopy: packer.placeVectors(uses.has("arguments") ? signature.argumentBytes : 0),
@@ -115,20 +146,12 @@ export function planKernel(module: KernelModule, kernelIndex: number, variant: K
   };
 }
 
-function prepareFunctions(
-  module: KernelModule,
-  entry: number,
-  variant: KernelVariant,
-): {
-  functions: Map<number, FunctionWithOrigins>;
-  uses: Set<Statement["op"]>;
-  globals: Set<number>;
-  observesWavefront: boolean;
-} {
+function prepare(module: KernelModule, kernelIndex: number, variant: KernelVariant): Prepared {
+  const kernel = module.kernels[kernelIndex];
   const functions = new Map<number, FunctionWithOrigins>();
   const uses = new Set<Statement["op"]>();
   const globals = new Set<number>();
-  const reached = new Set([entry]);
+  const reached = new Set([kernel.function]);
   let observesWavefront = false;
   for (const index of reached) {
     const fn = attachOrigins(specialise(module.functions[index], variant));
@@ -141,15 +164,10 @@ function prepareFunctions(
         isWavefrontOperation(statement) || ("access" in statement && !!statement.access.volatile);
     });
   }
-  return { functions, uses, globals, observesWavefront };
-}
-
-/** A gang that stays within a row of the block has one y and z, and consecutive x. */
-function chooseLanes([width]: Dimensions, threads: number): number {
-  for (let lanes = PREFERRED_LANES; lanes >= VECTOR_LANES; lanes /= 2) {
-    if (width === threads ? threads > lanes / 2 : width % lanes === 0) return lanes;
-  }
-  return width === threads ? VECTOR_LANES : PREFERRED_LANES;
+  const { fn, yields } = insertYields(functions.get(kernel.function) as FunctionWithOrigins);
+  const threads = variant.block[0] * variant.block[1] * variant.block[2];
+  const code = splitRegions(fn, yields);
+  return { module, variant, kernel, threads, functions, code, uses, globals, observesWavefront };
 }
 
 /** The locals that only this function's loads and stores reach, all of one size, with that size. */
@@ -197,7 +215,8 @@ function stackNeeded(
     16,
     ...[...functions.values()].flatMap(({ locals }) => locals.map((local) => local.align)),
   );
-  return Math.ceil((depth + (recurses && calleesUseStack ? recursionBytes : 0)) / align) * align;
+  // Never zero: private addresses must differ between lanes even when all arrays are interleaved.
+  return Math.ceil((Math.max(depth, 1) + (recurses && calleesUseStack ? recursionBytes : 0)) / align) * align;
 }
 
 /** A slot that is the same for the whole block stays in a Wasm local, and gets no memory. */
@@ -218,9 +237,4 @@ function packSlots(
     });
   }
   return slots;
-}
-
-/** The size of a lane of the type in a vector. */
-export function laneBytes(type: string): 4 | 8 {
-  return type === "i64" || type === "f64" || type === "ptr" ? 8 : 4;
 }

@@ -2,11 +2,11 @@
  * A varying `i1` is wanted as a bit mask by branches, and as lanes of 4 or 8 bytes by selects. Each form is
  * worked out from the comparisons behind it when it is first asked for.
  */
+
 import { type ArithmeticOp, type Instruction, neverWraps, type ValueId } from "@hipts/kernel-ir";
 import type { Value } from "./assembler/nodes.ts";
 import type { Gang } from "./gang.ts";
-import { bitsToMask, extendLanes, laneShape, lowHalves, maskToBits, times } from "./lanes.ts";
-import { laneBytes } from "./plan.ts";
+import { bitsToMask, extendLanes, laneBytes, laneShape, lowHalves, maskToBits, times } from "./lanes.ts";
 import { DIRECT } from "./scalar.ts";
 import { asWords, fitsWord } from "./words.ts";
 

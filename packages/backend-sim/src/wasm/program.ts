@@ -1,4 +1,5 @@
 /** The Wasm module of one kernel variant while it is being written, and the functions that the kernel calls. */
+
 import { VARYING, type ValueType } from "@hipts/kernel-ir";
 import type { KernelImports } from "../kernel-abi.ts";
 import type { WasmFunction } from "./assembler/function.ts";
@@ -8,8 +9,8 @@ import type { WasmType } from "./assembler/opcodes.ts";
 import { emitBody } from "./control.ts";
 import { emitFault } from "./faults.ts";
 import { type Context, Gang } from "./gang.ts";
-import { times } from "./lanes.ts";
-import { type FunctionPlan, type KernelPlan, laneBytes } from "./plan.ts";
+import { laneBytes, times } from "./lanes.ts";
+import type { FunctionPlan, KernelPlan } from "./plan.ts";
 
 const IMPORTS: Record<Exclude<keyof KernelImports, "memory">, Signature> = {
   fault: { params: ["i32", "i32", "i32", "i64", "i32", "i64"], results: [] },

@@ -1,10 +1,11 @@
 /** What threads carry from one region to the next. */
+
 import { type Region, type Shape, Spread, type ValueId, type ValueType } from "@hipts/kernel-ir";
 import type { WasmFunction } from "./assembler/function.ts";
 import type { Value, Variable } from "./assembler/nodes.ts";
 import type { Gang } from "./gang.ts";
-import { scalarType } from "./lanes.ts";
-import { type KernelPlan, laneBytes } from "./plan.ts";
+import { laneBytes, scalarType } from "./lanes.ts";
+import type { KernelPlan } from "./plan.ts";
 
 export class Slots {
   /** The slots that the whole block shares. */

@@ -1,10 +1,10 @@
 /** The IR's arithmetic on values that differ by lane. Results of type `i1` are in `predicates.ts`. */
+
 import type { ArithmeticOp, Instruction, ValueId, ValueType } from "@hipts/kernel-ir";
 import type { Value } from "./assembler/nodes.ts";
 import { divideWords } from "./division.ts";
 import type { Gang } from "./gang.ts";
-import { extendLanes, laneShape, narrowWith, times, widenWith } from "./lanes.ts";
-import { laneBytes } from "./plan.ts";
+import { extendLanes, laneBytes, laneShape, narrowWith, times, widenWith } from "./lanes.ts";
 import { compareVectors, predicateLanes, selectLanes } from "./predicates.ts";
 import { DIRECT, scalarArithmetic } from "./scalar.ts";
 import { asWords, fitsWord } from "./words.ts";

@@ -58,6 +58,8 @@ export function deviceCommand(fileName: string, options: DeviceOptions): string[
     ...["-debug-info-kind=standalone", "-O2", "-fno-jump-tables"],
     // Threads become the SIMD lanes later, so unrolling by parts only makes the code larger.
     ...["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"],
+    // A loop counter that is widened to 64 bits takes twice the vectors, and WGSL has no such type.
+    ...["-mllvm", "-indvars-widen-indvars=false"],
     ...(options.optimize === false ? ["-disable-llvm-passes"] : []),
     ...languageFlags(options),
     ...["-emit-llvm", "-o", "-", fileName],

@@ -72,9 +72,11 @@ export function shapeOf(instruction: Instruction, facts: ShapeFacts): Shape {
     case "const":
       return make(Spread.Block, 0, exactLog2(instruction.bits & -instruction.bits) ?? MAX_ZEROS);
     case "threadIdx":
-      return instruction.axis === 0 ? make(Spread.Gang, 1, Math.log2(facts.lanes)) : VARYING;
+      return instruction.axis === 0
+        ? make(Spread.Gang, Math.min(facts.lanes - 1, 1), Math.log2(facts.lanes))
+        : VARYING;
     case "local":
-      return make(Spread.Gang, facts.privateStride);
+      return make(Spread.Gang, facts.lanes > 1 ? facts.privateStride : 0);
     case "load":
       // Another gang may load after a store.
       return isUniform(operands[0]) ? make(Spread.Gang) : VARYING;

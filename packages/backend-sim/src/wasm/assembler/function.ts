@@ -10,6 +10,7 @@ interface Place {
   readonly keys: string[];
 }
 
+const RESHAPES = /^v128\.(load|store)\d/;
 const ZERO_IS_IDENTITY = /^i(32|64)\.(add|sub|or|xor|shl|shr_[su])$/;
 
 /**
@@ -72,6 +73,16 @@ export class WasmFunction {
 
   /** A load, store or atomic. A lane instruction takes its vector in `args`, and the lane last. */
   access(name: string, address: Value, offset = 0, args: readonly Value[] = [], lane?: number): Value {
+    // V8 keeps one register for each offset that such an instruction has, and then uses it for all others too.
+    if (offset > 0 && RESHAPES.test(name)) {
+      const [sum] = this.add(
+        opcodeNamed("i32.add").bytes,
+        [address, this.integer("i32", offset)],
+        ["i32"],
+        "read",
+      );
+      return this.access(name, sum, 0, args, lane);
+    }
     const { bytes, result } = opcodeNamed(name);
     const atomic = name.includes("atomic");
     const alignment = atomic ? (result === "i64" ? 3 : 2) : 0;
@@ -191,7 +202,7 @@ export class WasmFunction {
   ): Value[] {
     const results = types.map((type) => this.newValue(type));
     this.place.nodes.push({ kind: "operation", bytes, args, results, effect, cold: this.isCold });
-    return results;
+    return [...results];
   }
 
   private newValue(type: WasmType, depth = this.preheaders.length): Value {

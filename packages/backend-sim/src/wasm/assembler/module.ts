@@ -1,7 +1,8 @@
-import { encodeFunction, PIN_TYPES, TYPE_CODES } from "./encode-function.ts";
+import { encodeFunction, TYPE_CODES } from "./encode-function.ts";
 import { WasmFunction } from "./function.ts";
 import type { Callee, Signature } from "./nodes.ts";
 import { opcodeNamed, unsignedLeb, type WasmType } from "./opcodes.ts";
+import { PIN_TYPES } from "./pins.ts";
 
 const MAX_PAGES = 65536;
 const SECTIONS = { type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 } as const;

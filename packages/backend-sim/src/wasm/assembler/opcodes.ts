@@ -57,7 +57,7 @@ const MISCELLANEOUS: readonly Run[] = [
 ];
 
 const SIMD: readonly Run[] = [
-  [0, "v128", "load - load8x8_u - load16x4_u - load32x2_u - - - - store const"],
+  [0, "v128", "load - load8x8_u - load16x4_u - load32x2_u - - load32_splat load64_splat store const"],
   [13, "i8x16", "shuffle swizzle"],
   [17, "i32x4", "splat"],
   [18, "i64x2", "splat"],

@@ -1,0 +1,85 @@
+/** A function's nodes as the flat list that Wasm has, and how long each value lives in it. */
+import type { Node, Operation, Value } from "./nodes.ts";
+import type { WasmType } from "./opcodes.ts";
+
+export type Step = Node | "else" | "end";
+
+export interface Lifetime {
+  readonly type: WasmType;
+  readonly start: number;
+  end: number;
+  /** The outermost loop that uses it and began after it. */
+  loop?: { end: number };
+  usedInLoop: boolean;
+  usedBeside: boolean;
+  local: number;
+}
+
+export function flatten(nodes: readonly Node[], steps: Step[]): Step[] {
+  for (const node of nodes) {
+    if (node.kind === "operation" || node.kind === "jump") {
+      steps.push(node);
+      continue;
+    }
+    flatten(node.before, steps).push(node);
+    flatten(node.body, steps);
+    if (node.otherwise.length > 0) steps.push("else");
+    flatten(node.otherwise, steps).push("end");
+  }
+  return steps;
+}
+
+function isDroppable(step: Step): step is Operation {
+  return typeof step === "object" && step.kind === "operation" && step.effect !== "write";
+}
+
+export function dropUnused(steps: readonly Step[]): Step[] {
+  const writers: Operation[][] = [];
+  const used = new Set<number>();
+  for (const step of steps) {
+    if (isDroppable(step)) {
+      const { id } = step.results[0];
+      writers[id] ??= [];
+      writers[id].push(step);
+    } else if (typeof step === "object") for (const { id } of step.args) used.add(id);
+  }
+  for (const id of used) for (const { args } of writers[id] ?? []) for (const arg of args) used.add(arg.id);
+  return steps.filter((step) => !isDroppable(step) || used.has(step.results[0].id));
+}
+
+export function findLifetimes(params: readonly Value[], steps: readonly Step[]): Lifetime[] {
+  const lifetimes: Lifetime[] = [];
+  const open: ({ start: number; end: number } | undefined)[] = [];
+  const loops: { start: number; end: number }[] = [];
+  const touch = ({ id, type }: Value, position: number): Lifetime => {
+    lifetimes[id] ??= {
+      type,
+      start: position,
+      end: position,
+      usedInLoop: false,
+      usedBeside: false,
+      local: id,
+    };
+    const lifetime = lifetimes[id];
+    lifetime.end = position;
+    lifetime.loop = loops.find(({ start }) => start >= lifetime.start);
+    return lifetime;
+  };
+  for (const param of params) touch(param, 0);
+  steps.forEach((step, position) => {
+    if (step === "end") {
+      const loop = open.pop();
+      if (loop !== undefined) (loops.pop() as typeof loop).end = position;
+    }
+    if (typeof step === "string") return;
+    for (const arg of step.args) {
+      if (arg.constant !== undefined) continue;
+      const lifetime = touch(arg, position);
+      if (!step.cold) lifetime[lifetime.loop ? "usedInLoop" : "usedBeside"] = true;
+    }
+    if (step.kind === "operation") for (const result of step.results) touch(result, position);
+    else if (step.kind === "loop") open.push(loops[loops.push({ start: position, end: position }) - 1]);
+    else if (step.kind !== "jump") open.push(undefined);
+  });
+  return lifetimes;
+}
