@@ -64,6 +64,16 @@ describe.each([
     }
   });
 
+  test("a module can go while its launch is queued, and its successor runs its own code", async () => {
+    const { gpu } = await openSimulator(sharesMemory);
+    const counts = gpu.zeros(Int32Array, 40);
+    for (let block = 1; block <= 40; block++) {
+      using module = await gpu.load(code);
+      module.kernel("count").launch({ grid: 1, block }, counts);
+    }
+    expect([...(await counts.read())]).toEqual(Array.from({ length: 40 }, (_, index) => 40 - index));
+  });
+
   test("a bad write names its kernel, line, block and thread, and the gpu goes on", async () => {
     const { gpu, launch } = await openSimulator(sharesMemory);
     const values = gpu.zeros(Int32Array, 4);

@@ -32,7 +32,7 @@ function formatRow({ name, detail, unit, hipts, peer, ratio }: Row): string {
   return `${name.padEnd(23)} ${detail.padEnd(33)} ${amount(hipts)} ${comparison}`.trimEnd();
 }
 
-async function measure({ id, measure }: Benchmark, rig: Rig): Promise<Row[]> {
+async function measureRows({ id, measure }: Benchmark, rig: Rig): Promise<Row[]> {
   const figures = await measure(rig);
   return figures.map((figure) => ({ id, ...figure, ratio: figure.peer && figure.peer.value / figure.hipts }));
 }
@@ -53,7 +53,7 @@ export async function run(args: string[]): Promise<number> {
     // One each, so that a fault or a grown heap cannot affect the next.
     const gpu = await open({ backend: "sim" });
     try {
-      const measured = await measure(benchmark, { gpu, pocl });
+      const measured = await measureRows(benchmark, { gpu, pocl });
       rows.push(...measured);
       for (const row of measured) show(formatRow(row));
     } catch (error) {
