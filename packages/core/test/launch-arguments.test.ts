@@ -168,6 +168,12 @@ describe("structs", () => {
     );
   });
 
+  test("one that only wraps an array, as std::array does, takes that array", async () => {
+    expect((await kernelTaking(struct("std::array<u8, 2>", 2, ["elements", 0, pair]))).pack([1, 2])).toBe(
+      "0102",
+    );
+  });
+
   test("a union takes one member, and keeps nothing of the launch before", async () => {
     const { pack } = await kernelTaking({
       ...struct("Either", 4, ["word", 0, i32], ["byte", 0, u8]),

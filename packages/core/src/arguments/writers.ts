@@ -116,6 +116,7 @@ function structWriter(type: Of<"struct" | "union">, slot: Slot): Writer {
   const axes = steps.filter(({ name }) => /^[xyzw]$/.test(name));
   const isVector =
     axes.length > 0 && steps.every((step) => axes.includes(step) || step.alternatives.includes("x"));
+  const wrapsArray = fields.length === 1 && fields[0].type.kind === "array";
   const fractionBits = fractionBitsOf(type);
   const writeNumber = fractionBits && smallFloatWriter(fractionBits, slot);
   const names = (isVector ? axes : steps).map(({ name }) => name).join(", ");
@@ -136,6 +137,7 @@ function structWriter(type: Of<"struct" | "union">, slot: Slot): Writer {
   return (value) => {
     if (isRecord(value)) writeFields(value);
     else if (writeNumber && typeof value === "number") writeNumber(value);
+    else if (wrapsArray && isList(value) && elementTypeOf(value) !== Uint8Array) steps[0].write(value);
     else if (isVector && isList(value) && value.length === axes.length) {
       for (const [index, { write }] of axes.entries()) write(value[index]);
     } else if (value instanceof DataView || elementTypeOf(value) === Uint8Array) {
