@@ -1,0 +1,1 @@
+export { load } from "/tmp/reader/interp.ts";
