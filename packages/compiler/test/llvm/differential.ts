@@ -55,7 +55,7 @@ export function differential(suites: Record<string, Suite>, declarations = "") {
     let program: Awaited<ReturnType<typeof load>>;
     beforeAll(async () => {
       const source = [PRELUDE, declarations, ...Object.values(suites).map(kernelFor)].join("\n");
-      const { llvm } = await runClang(source, {...mode, flags:["-fforce-enable-int128"]});
+      const { llvm } = await runClang(source, mode);
       program = await load(validateModule(structureModule(readLlvm(llvm))));
     });
     afterAll(() => program?.close());

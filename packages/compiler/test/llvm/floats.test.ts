@@ -8,6 +8,8 @@ __device__ double scaled(double value, int power) { return __builtin_ldexp(value
 __device__ _Float16 split(_Float16 value, int* power) { return __builtin_frexpf16(value, power); }
 __device__ float split(float value, int* power) { return __builtin_frexpf(value, power); }
 __device__ double split(double value, int* power) { return __builtin_frexp(value, power); }
+__device__ signed char clampedByte(double) asm("llvm.fptosi.sat.i8.f64");
+__device__ u128 clampedWide(float) asm("llvm.fptoui.sat.i128.f32");
 `;
 
 const isNegative = (value: number) => value < 0 || Object.is(value, -0);
@@ -68,6 +70,13 @@ function suiteFor(width: Width, type: string): Suite {
       "u64(a)": truncated(-1, 2 ** 64),
       "__int128(a)": truncated(-(2 ** 127), 2 ** 127),
       "u128(a)": truncated(-1, 2 ** 128),
+      "clampedByte(a)": exact((a) => BigInt(Math.trunc(Math.min(Math.max(a, -128), 127)) || 0)),
+      "clampedWide(a)": exact((a) => {
+        const single = Math.fround(a);
+        return single === Infinity ? -1n : BigInt(single > 0 ? Math.trunc(single) : 0);
+      }),
+      "__builtin_llround(a)": exact((a) => Math.abs(a) < 2 ** 62 ? BigInt(withSign(Math.round(Math.abs(a)), a)) : undefined),
+      "({ double whole; __builtin_modf(a, &whole); })": exact((a) => encode(64, Math.abs(a) === Infinity ? withSign(0, a) : a % 1)),
       "__builtin_elementwise_sqrt(a)": rounded(Math.sqrt),
       "__builtin_elementwise_floor(a)": rounded(Math.floor),
       "__builtin_elementwise_round(a)": rounded((a) => withSign(Math.round(Math.abs(a)), a)),
