@@ -73,7 +73,9 @@ export function differential(suites: Record<string, Suite>, declarations = "") {
             const found = output[place] | (output[place + 1] << 64n);
             const expected = compute(...values);
             if (expected === undefined || BigInt.asUintN(128, BigInt(expected)) === found) return [];
-            return [`${source} of ${values.map(hex).join(", ")} is ${hex(found)}, not ${hex(BigInt(expected))}`];
+            return [
+              `${source} of ${values.map(hex).join(", ")} is ${hex(found)}, not ${hex(BigInt(expected))}`,
+            ];
           })
           .slice(0, 2),
       );
@@ -90,7 +92,10 @@ function hex(value: bigint) {
 export function randomBits(seed: bigint) {
   let state = seed;
   return () => {
-    state = BigInt.asUintN(192, state * 0xda942042e4dd58b5c2b2ae3d27d4eb4f9e3779b97f4a7c15n + 1442695040888963407n);
+    state = BigInt.asUintN(
+      192,
+      state * 0xda942042e4dd58b5c2b2ae3d27d4eb4f9e3779b97f4a7c15n + 1442695040888963407n,
+    );
     return state >> 64n;
   };
 }

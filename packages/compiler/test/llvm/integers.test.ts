@@ -31,7 +31,8 @@ function suiteFor(bits: number, signed: boolean): Suite {
     "(a & ~b) | (b ^ c)": (a, b, c) => fit((a & ~b) | (b ^ c)),
     [`a >> ${count}`]: (a, b) => a >> countOf(b),
     [`a >> ${bits - 3}`]: (a) => a >> (width - 3n),
-    "(a < b) + 2 * (a <= c) + 4 * (a == b)": (a, b, c) => BigInt(a < b) + 2n * BigInt(a <= c) + 4n * BigInt(a === b),
+    "(a < b) + 2 * (a <= c) + 4 * (a == b)": (a, b, c) =>
+      BigInt(a < b) + 2n * BigInt(a <= c) + 4n * BigInt(a === b),
     "(a > b) - (a < b)": (a, b) => BigInt(a > b) - BigInt(a < b),
     "__builtin_elementwise_min(a, b)": (a, b) => (a < b ? a : b),
     "__builtin_elementwise_max(a, b)": (a, b) => (a > b ? a : b),
@@ -42,8 +43,8 @@ function suiteFor(bits: number, signed: boolean): Suite {
     "float(a)": (a) => roundScaled(32, a),
     "double(a)": (a) => roundScaled(64, a),
     "({ volatile T stored = a; +stored; })": (a) => a,
-    "({ int r = 0; switch (a) { case T(1): r = 5; break; case T(-1): r = b > c; break; case T(-2): r = 9; } r; })": (a, b, c) =>
-      a === 1n ? 5n : a === fit(-1n) ? b > c : a === fit(-2n) ? 9n : 0n,
+    "({ int r = 0; switch (a) { case T(1): r = 5; break; case T(-1): r = b > c; break; case T(-2): r = 9; } r; })":
+      (a, b, c) => (a === 1n ? 5n : a === fit(-1n) ? b > c : a === fit(-2n) ? 9n : 0n),
   };
   const unsignedOnly: Suite["expressions"] = {
     "a * b + c - a": (a, b, c) => fit(a * b + c - a),

@@ -58,24 +58,36 @@ const lanes = (value: bigint, bits: number) =>
 const join = (values: bigint[], bits: number) =>
   values.reduceRight((whole, value) => (whole << BigInt(bits)) | asUintN(bits, value), 0n);
 const zip = (a: bigint, b: bigint, bits: number, compute: (left: bigint, right: bigint) => bigint) =>
-  join(lanes(a, bits).map((lane, index) => compute(lane, lanes(b, bits)[index])), bits);
+  join(
+    lanes(a, bits).map((lane, index) => compute(lane, lanes(b, bits)[index])),
+    bits,
+  );
 const shorts = (value: bigint) => lanes(value, 16).map((lane) => asIntN(16, lane));
 const sum = (values: bigint[]) => values.reduce((total, value) => total + value);
 const thirdings = (value: bigint): bigint => (value < 2n ? 0n : 1n + thirdings(value / 3n));
 
 const vectors: Suite["expressions"] = {
-  "as<u64>(mix(as<Bytes>(a), as<Bytes>(b)))": (a, b) => zip(a, b, 8, (left, right) => left * right + (left >> 3n)),
-  "as<u64>(as<Shorts>(a) < as<Shorts>(b))": (a, b) => zip(a, b, 16, (left, right) => -BigInt(asIntN(16, left) < asIntN(16, right))),
+  "as<u64>(mix(as<Bytes>(a), as<Bytes>(b)))": (a, b) =>
+    zip(a, b, 8, (left, right) => left * right + (left >> 3n)),
+  "as<u64>(as<Shorts>(a) < as<Shorts>(b))": (a, b) =>
+    zip(a, b, 16, (left, right) => -BigInt(asIntN(16, left) < asIntN(16, right))),
   "as<u64>(as<Shorts>(as<Words>(a) + as<Words>(b)).wzxx)": (a, b) => {
-    const [x, , z, w] = lanes(zip(a, b, 32, (left, right) => left + right), 16);
+    const [x, , z, w] = lanes(
+      zip(a, b, 32, (left, right) => left + right),
+      16,
+    );
     return join([w, z, x, x], 16);
   },
   "as<Bytes>(a)[b % 8]": (a, b) => lanes(a, 8)[Number(b % 8n)],
-  "({ Shorts v = as<Shorts>(a); v[b % 4] = c; as<u64>(v); })": (a, b, c) => join(lanes(a, 16).with(Number(b % 4n), c), 16),
+  "({ Shorts v = as<Shorts>(a); v[b % 4] = c; as<u64>(v); })": (a, b, c) =>
+    join(lanes(a, 16).with(Number(b % 4n), c), 16),
   "__builtin_reduce_add(__builtin_convertvector(as<Shorts>(a), Vector<int, 4>))": (a) => sum(shorts(a)),
   "__builtin_reduce_min(as<Shorts>(a))": (a) => BigInt(Math.min(...shorts(a).map(Number))),
   "as<u8>(__builtin_convertvector(as<Bytes>(a) > as<Bytes>(b), Vector<bool, 8>))": (a, b) =>
-    join(lanes(a, 8).map((lane, index) => BigInt(lane > lanes(b, 8)[index])), 1),
+    join(
+      lanes(a, 8).map((lane, index) => BigInt(lane > lanes(b, 8)[index])),
+      1,
+    ),
   "({ Vector<u8, 3> v; put(&v, as<Bytes>(a).s741); v.x + v.z; })": (a) => lanes(a, 8)[7] + lanes(a, 8)[1],
   "__builtin_bswap64(a)": (a) => join(lanes(a, 8).reverse(), 8),
 };
@@ -84,21 +96,31 @@ const records: Suite["expressions"] = {
   "fields(a).small": (a) => asIntN(3, a),
   "fields(a).middle + fields(b).flag": (a, b) => asUintN(13, a >> 3n) + ((b >> 6n) & 1n),
   "fields(a).large": (a) => asIntN(41, a >> 7n),
-  "({ Packed p{1, a, u32(b)}; bump(&p); p.value ^ p.triple; })": (a, b) => asUintN(64, a + asUintN(24, b)) ^ asUintN(24, b + 1n),
-  "({ Overlay o{a}; o.quarters[b % 4] = c; o.whole; })": (a, b, c) => join(lanes(a, 16).with(Number(b % 4n), c), 16),
+  "({ Packed p{1, a, u32(b)}; bump(&p); p.value ^ p.triple; })": (a, b) =>
+    asUintN(64, a + asUintN(24, b)) ^ asUintN(24, b + 1n),
+  "({ Overlay o{a}; o.quarters[b % 4] = c; o.whole; })": (a, b, c) =>
+    join(lanes(a, 16).with(Number(b % 4n), c), 16),
   "(c & 1 ? mixed(a, b) : mixed(b, a)).list[2]": (a, b, c) => shorts(c & 1n ? b : a)[2],
   "mixed(a, b).wide >> 64": (a, b) => (a * b) >> 64n,
-  "({ Mixed m = mixed(a, b); int rest = spoil(m, c % 3); rest + m.list[c % 3]; })": (_, b) => sum(shorts(b).slice(0, 3)),
-  "({ u8 bytes[8]; __builtin_memcpy(bytes, &a, 8); __builtin_memmove(bytes + 1, bytes, b % 8); as<u64>(bytes); })": (a, b) =>
-    join(lanes(a, 8).map((lane, index, all) => (index >= 1 && index <= b % 8n ? all[index - 1] : lane)), 8),
+  "({ Mixed m = mixed(a, b); int rest = spoil(m, c % 3); rest + m.list[c % 3]; })": (_, b) =>
+    sum(shorts(b).slice(0, 3)),
+  "({ u8 bytes[8]; __builtin_memcpy(bytes, &a, 8); __builtin_memmove(bytes + 1, bytes, b % 8); as<u64>(bytes); })":
+    (a, b) =>
+      join(
+        lanes(a, 8).map((lane, index, all) => (index >= 1 && index <= b % 8n ? all[index - 1] : lane)),
+        8,
+      ),
 };
 
 const calls: Suite["expressions"] = {
-  "({ Square s; Tile t; s.size = t.size = a; Shape* p = b & 1 ? &s : &t; p->area(); })": (a, b) => asUintN(32, b & 1n ? a * a : a + 7n),
-  "({ Tile t; t.size = a; invoke(t, b & 1 ? &Shape::area : &Shape::half); })": (a, b) => (b & 1n ? asUintN(32, a + 7n) : asUintN(32, a) / 2n),
+  "({ Square s; Tile t; s.size = t.size = a; Shape* p = b & 1 ? &s : &t; p->area(); })": (a, b) =>
+    asUintN(32, b & 1n ? a * a : a + 7n),
+  "({ Tile t; t.size = a; invoke(t, b & 1 ? &Shape::area : &Shape::half); })": (a, b) =>
+    b & 1n ? asUintN(32, a + 7n) : asUintN(32, a) / 2n,
   "({ Diamond d; static_cast<Left&>(d).value = a; valueOf(d); })": (a) => asUintN(32, a),
   "steps[b & 1](a)": (a, b) => (b & 1n ? thirdings(a) : asUintN(64, 2n * a)),
-  "total(2, short(c), 3.5f, mixed(a, b), a, b)": (a, b, c) => asUintN(64, asIntN(16, c) + 3n + shorts(b)[1] + a + b),
+  "total(2, short(c), 3.5f, mixed(a, b), a, b)": (a, b, c) =>
+    asUintN(64, asIntN(16, c) + 3n + shorts(b)[1] + a + b),
   "[&, a](auto scale) { return a * scale + b; }(3)": (a, b) => asUintN(64, 3n * a + b),
 };
 
@@ -122,12 +144,17 @@ function atomicsOn(type: string, bits: number): Suite {
       [fetch("nand")]: (a, b) => ~(a & b),
       [fetch("min")]: (a, b) => (a < b ? a : b),
       "ATOMIC(__atomic_exchange_n(p, b, __ATOMIC_RELAXED))": (_, b) => b,
-      "ATOMIC((__atomic_compare_exchange_n(p, &expected, c, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE), expected))": (a, b, c) => (a === b ? c : a),
+      "ATOMIC((__atomic_compare_exchange_n(p, &expected, c, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE), expected))":
+        (a, b, c) => (a === b ? c : a),
     },
   };
 }
 
-const onWords = (expressions: Suite["expressions"]): Suite => ({ type: "u64", rows: rowsFor(64), expressions });
+const onWords = (expressions: Suite["expressions"]): Suite => ({
+  type: "u64",
+  rows: rowsFor(64),
+  expressions,
+});
 
 differential(
   {
@@ -142,7 +169,8 @@ differential(
       type: "_Float16",
       rows: rowsFor(14),
       expressions: {
-        "ATOMIC(__atomic_fetch_sub(p, b, __ATOMIC_RELAXED))": (a, b) => encode(16, decode(16, a) - decode(16, b)),
+        "ATOMIC(__atomic_fetch_sub(p, b, __ATOMIC_RELAXED))": (a, b) =>
+          encode(16, decode(16, a) - decode(16, b)),
       },
     },
   },

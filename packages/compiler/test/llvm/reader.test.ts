@@ -41,7 +41,9 @@ describe.each([true, false])("optimize: %s", (optimize) => {
 
   test("a signature has the source's names and types at natural offsets", () => {
     const { parameters, argumentBytes, maxThreadsPerBlock } = step().signature;
-    expect(parameters.map(({ name, offset, type }) => [name, offset, type.spelling, type.scalar ?? type.kind])).toEqual([
+    expect(
+      parameters.map(({ name, offset, type }) => [name, offset, type.spelling, type.scalar ?? type.kind]),
+    ).toEqual([
       ["mode", 0, "physics::Mode", "u8"],
       ["node", 8, "physics::Node", "struct"],
       ["parameter3", 72, "physics::Empty", "struct"],
@@ -63,7 +65,11 @@ describe.each([true, false])("optimize: %s", (optimize) => {
     ]);
     const { symbol, parameters } = kernel("größe").signature;
     expect(symbol).toBe("größe");
-    expect(parameters[0].type.pointee.fields[4].type).toEqual({ kind: "opaque", spelling: "physics::Node*", size: 8 });
+    expect(parameters[0].type.pointee.fields[4].type).toEqual({
+      kind: "opaque",
+      spelling: "physics::Node*",
+      size: 8,
+    });
   });
 
   test("variables keep their names, spaces and first values, used or not", () => {
@@ -74,8 +80,15 @@ describe.each([true, false])("optimize: %s", (optimize) => {
       initial: new Uint8Array(Float32Array.of(0, 2).buffer),
     });
     const gravity = module.globals.indexOf(variable("physics::gravity"));
-    expect(variable("physics::down")).toMatchObject({ space: "device", relocations: [{ offset: 0, global: gravity }] });
-    expect(variable("physics::ticks")).toMatchObject({ space: "managed", symbol: "_ZN7physics5ticksE", initial: Uint8Array.of(3) });
+    expect(variable("physics::down")).toMatchObject({
+      space: "device",
+      relocations: [{ offset: 0, global: gravity }],
+    });
+    expect(variable("physics::ticks")).toMatchObject({
+      space: "managed",
+      symbol: "_ZN7physics5ticksE",
+      initial: Uint8Array.of(3),
+    });
     expect(variable("tile")).toMatchObject({ space: "shared", size: 128 });
     expect(variable("physics::spill")).toMatchObject({ space: "dynamicShared" });
     expect(module.globals.filter(({ type }) => type).length).toBe(3);
@@ -111,7 +124,10 @@ test.each([
   ["", "expected the target nvptx"],
   ['target triple = "nvptx64"\n<html>', "unexpected line: <html>"],
   ['target triple = "nvptx64"\ndefine ptx_kernel void @k() {\n  fence seq_cst\n}', "has no terminator"],
-  ['target triple = "nvptx64"\n%a = type { %a }\ndefine ptx_kernel void @k(%a %b) {\n  ret void\n}', "contains itself"],
+  [
+    'target triple = "nvptx64"\n%a = type { %a }\ndefine ptx_kernel void @k(%a %b) {\n  ret void\n}',
+    "contains itself",
+  ],
 ])("malformed text gets a clear error: %j", (text, message) => {
   expect(() => readLlvm(text)).toThrow(message);
 });
@@ -135,6 +151,8 @@ describe("what has no translation names its line", () => {
     const alone = llvm.replace(new RegExp(`ptx_kernel (?!void @_Z2k${index})`, "g"), "");
     const where = expect.objectContaining({ file: "kernel.hip", line: index + 2 });
     expect(() => readLlvm(alone)).toThrow(UnsupportedError);
-    expect(() => readLlvm(alone)).toThrow(expect.objectContaining({ message: expect.stringContaining(message), where }));
+    expect(() => readLlvm(alone)).toThrow(
+      expect.objectContaining({ message: expect.stringContaining(message), where }),
+    );
   });
 });
