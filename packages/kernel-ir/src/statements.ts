@@ -22,3 +22,12 @@ export function forEachStatement(
     if ("body" in statement) open.push({ body: statement.body, next: 0 });
   }
 }
+
+/** The statements that do work: those in nested bodies count, and those without operands do not. */
+export function countStatements(body: Body): number {
+  let count = 0;
+  forEachStatement(body, ({ args }) => {
+    if (args.length > 0) count++;
+  });
+  return count;
+}

@@ -83,8 +83,8 @@ function update(gang: Gang, atomic: Atomic, place: Place, wanted: boolean): Valu
     return eachLane((lane, values) => one(addressAt(lane), values, lane));
   };
   if (wanted || !place.exclusive) return inLoop();
-  gang.splitOnFullMask(() => {
-    for (let lane = 0; lane < gang.lanes; lane++) {
+  gang.splitOnKnownLanes((lanes) => {
+    for (const lane of lanes) {
       const values = operands.map((operand) => gang.laneOf(operand, lane));
       plainly(...laneAddress(gang, place, lane), values);
     }

@@ -14,13 +14,14 @@ import {
   type ValueId,
 } from "@hipts/kernel-ir";
 import type { WasmFunction } from "./assembler/function.ts";
-import type { Value, Variable } from "./assembler/nodes.ts";
+import type { Scope, Value, Variable } from "./assembler/nodes.ts";
 import { emitBody } from "./control.ts";
 import { prepareOrigins } from "./extents.ts";
 import { firstLane } from "./faults.ts";
-import { type Context, Gang, type Mask } from "./gang.ts";
+import { type Context, Gang } from "./gang.ts";
 import { combine } from "./lanes.ts";
 import { BARRIER_PARITY } from "./layout.ts";
+import { type Piece, splitIntoPieces } from "./pieces.ts";
 import type { KernelPlan } from "./plan.ts";
 import type { Program } from "./program.ts";
 import { Slots, wordOfGang } from "./slots.ts";
@@ -111,43 +112,60 @@ export class BlockEmitter {
     const shared: [ValueId, Value][] = [];
     this.slots.restoreShared(region, (param, value) => shared.push([param, value]));
     const parity = fn.get(this.parity);
-    const next = fn.variable(fn.integer("i32", 0));
-    fn.loop((again) => {
-      const thread = fn.get(next);
-      const context = { ...this.context, thread, stack: program.stackOf(fn, this.context.scratch, thread) };
-      const gang = new Gang(program, plan.kernel, fn, context, this.existingLanes(thread));
-      fn.block((skip) => {
+    for (const piece of splitIntoPieces(plan, region)) {
+      const run = (thread: Value): void => {
+        const context = { ...this.context, thread, stack: program.stackOf(fn, this.context.scratch, thread) };
+        const gang = new Gang(
+          program,
+          { ...plan.kernel, facts: piece.facts },
+          fn,
+          context,
+          this.existingLanes(piece, thread),
+        );
         for (const [param, value] of shared) gang.define(param, [value]);
-        const masked = region.kind !== "entry" && keepsMasks(plan);
-        if (masked) {
-          gang.mask = { bits: fn.access("i64.load", ...this.masksOf(gang, region, parity)), full: false };
-          fn.jump(skip, fn.op("i64.eqz", gang.mask.bits));
-        }
-        this.slots.restoreOwn(gang, region);
-        if (region.kind === "warp") {
-          fn.if(this.mustWait(gang, region, parity), () => {
-            fn.set(this.ready.get(region) as Variable, fn.integer("i32", 1));
-            fn.jump(skip);
-          });
-        }
-        if (masked) fn.access("i64.store", ...this.masksOf(gang, region, parity), [fn.integer("i64", 0)]);
-        prepareOrigins(gang, region.params);
-        emitBody(gang, region.body, (exit) => exit.op === "branch" && this.stop(gang, region, exit, parity));
+        fn.block((skip) => this.runGang(gang, region, parity, skip));
+      };
+      if (piece.end - piece.start === plan.gangSize) {
+        run(fn.integer("i32", piece.start));
+        continue;
+      }
+      const next = fn.variable(fn.integer("i32", piece.start));
+      fn.loop((again) => {
+        const { effects } = fn;
+        run(fn.get(next));
+        // Gangs that only say where the block goes next all say the same.
+        if (fn.effects === effects && !plan.kernel.facts.returnsEarly) return;
+        fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.gangSize), piece.end));
       });
-      fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.gangSize), plan.threads));
-    });
+    }
   }
 
-  private existingLanes(thread: Value): Mask {
+  private runGang(gang: Gang, region: Region, parity: Value, skip: Scope): void {
     const { fn } = this;
-    const { threads, lanes, gangSize } = this.plan;
+    const masked = region.kind !== "entry" && keepsMasks(this.plan);
+    if (masked) {
+      gang.mask = gang.maskOf(fn.access("i64.load", ...this.masksOf(gang, region, parity)));
+      fn.jump(skip, fn.op("i64.eqz", gang.mask.bits));
+    }
+    this.slots.restoreOwn(gang, region);
+    if (region.kind === "warp") {
+      fn.if(this.mustWait(gang, region, parity), () => {
+        fn.set(this.ready.get(region) as Variable, fn.integer("i32", 1));
+        fn.jump(skip);
+      });
+    }
+    if (masked) fn.access("i64.store", ...this.masksOf(gang, region, parity), [fn.integer("i64", 0)]);
+    prepareOrigins(gang, region.params);
+    emitBody(gang, region.body, (exit) => exit.op === "branch" && this.stop(gang, region, exit, parity));
+  }
+
+  private existingLanes({ end }: Piece, thread: Value): Value {
+    const { fn } = this;
+    const { threads, gangSize } = this.plan;
     const first = (count: number): Value => fn.integer("i64", (1n << BigInt(count)) - 1n);
-    const tail = threads % gangSize;
-    if (tail === 0) return { bits: first(gangSize), full: gangSize === lanes };
-    return {
-      bits: fn.select(fn.op("i32.eq", thread, threads - tail), first(tail), first(lanes)),
-      full: false,
-    };
+    if (end <= threads) return first(gangSize);
+    const last = end - gangSize;
+    return fn.select(fn.op("i32.eq", thread, last), first(threads - last), first(gangSize));
   }
 
   private stop(gang: Gang, from: Region, { label, args }: Branch, parity: Value): void {

@@ -1,25 +1,35 @@
 /**
  * Structured control flow on a gang. Where all lanes go the same way, a branch is a Wasm branch. Where they
  * may not, the lanes that branch are set aside for their label, and the others run first.
+ *
+ * Bounds checks such as `if (i < n)` let nearly every gang through whole. The code behind one gets a second
+ * copy for that case, which needs no masks.
  */
 import {
   type Block,
   type Body,
   type Branch,
+  countStatements,
   type If,
   type Label,
   type LabelFacts,
   type Loop,
   type Return,
   Spread,
+  type Statement,
   type ValueId,
 } from "@hipts/kernel-ir";
 import type { Scope, Value, Variable } from "./assembler/nodes.ts";
 import { prepareOrigins } from "./extents.ts";
 import { emitTrap } from "./faults.ts";
-import type { Gang, Mask } from "./gang.ts";
+import type { Gang } from "./gang.ts";
 import { emitInstruction } from "./instructions.ts";
 import { predicateBits } from "./predicates.ts";
+import { agreement, comparesIndices, whenAll } from "./speculation.ts";
+
+/** In statements. Longer code gains little from a copy, and takes longer to compile. */
+const MAX_COPY = 120;
+const COPY_BUDGET = 400;
 
 interface Target {
   readonly facts: LabelFacts;
@@ -29,6 +39,8 @@ interface Target {
   readonly arrived: Variable | undefined;
   /** Where to jump, unless lanes are set aside. */
   scope?: Scope;
+  /** Inside a loop's copy for full gangs: where to jump while the gang is still full. */
+  fullScope?: Scope;
   /** Nothing can have been stored for other lanes yet. */
   untouched: boolean;
   readonly loopDepth: number;
@@ -42,6 +54,7 @@ export function emitBody(gang: Gang, body: Body, leave: (exit: Branch | Return) 
 class ControlFlow {
   private readonly targets = new Map<Label, Target>();
   private loopDepth = 0;
+  private copyBudget = COPY_BUDGET;
 
   constructor(
     private readonly gang: Gang,
@@ -51,32 +64,58 @@ class ControlFlow {
   ) {}
 
   body(body: Body): void {
-    for (const statement of body) {
+    for (let index = 0; index < body.length; index++) {
+      const statement = body[index];
       if (statement.op === "block") this.block(statement);
-      else if (statement.op === "if") this.if(statement);
+      else if (statement.op === "if") this.if(statement, body, index + 1);
       else if (statement.op === "loop") this.loop(statement);
       else if (statement.op === "trap") emitTrap(this.gang, statement);
       else if (statement.op === "branch" || statement.op === "return") this.exit(statement);
       else emitInstruction(this.gang, statement);
-      if (statement.op !== "loop") prepareOrigins(this.gang, statement.results);
+      if (this.gang.mask.bits.constant === 0n) return;
+      if (!("body" in statement)) prepareOrigins(this.gang, statement.results);
     }
   }
 
-  private if({ args: [condition], body }: If): void {
+  private if({ args: [condition], body }: If, enclosing: Body, next: number): void {
     const { gang } = this;
     const { fn, mask } = gang;
     if (!gang.varies(condition)) {
-      fn.if(gang.scalar(condition), () => this.body(body));
-      gang.mask = mask;
+      const truth = gang.scalar(condition);
+      fn.if(truth, () => this.body(body));
+      gang.mask = truth.constant ? gang.maskOf(fn.integer("i64", 0)) : mask;
       return;
     }
     const bits = predicateBits(gang, condition);
+    if (mask.full && bits.constant === undefined && comparesIndices(gang, condition)) {
+      for (const [wanted, arm] of [
+        [false, enclosing.slice(next)],
+        [true, body],
+      ] as const) {
+        if (
+          !(arm.length > 1 || arm[0].args.length > 0 || this.repeatsInFull(arm[0])) ||
+          !this.affordsCopy(arm)
+        )
+          continue;
+        whenAll(gang, agreement(gang, condition, wanted), () => this.body(arm));
+        gang.mask = mask;
+      }
+    }
     const taken = mask.full ? bits : fn.op("i64.and", bits, mask.bits);
-    gang.mask = { bits: taken, full: false };
-    fn.if(fn.op("i64.ne", taken, 0), (end) => {
-      this.waitingAt(end, body);
-    });
+    gang.mask = gang.maskOf(taken);
+    fn.if(fn.op("i64.ne", taken, 0), (end) => this.waitingAt(end, body));
     this.goOnWith(fn.op("i64.xor", mask.bits, taken));
+  }
+
+  private repeatsInFull(statement: Statement): boolean {
+    return statement.op === "branch" && this.targets.get(statement.label)?.fullScope !== undefined;
+  }
+
+  private affordsCopy(body: Body): boolean {
+    const size = countStatements(body);
+    if (size > Math.min(MAX_COPY, this.copyBudget)) return false;
+    this.copyBudget -= size;
+    return true;
   }
 
   private block(block: Block): void {
@@ -102,10 +141,21 @@ class ControlFlow {
     this.loopDepth++;
     const target = this.open(loop, initial, diverges || facts.leaks ? mask.bits : undefined);
     const { arrived } = target;
+    const endsByIndex = (statement: Statement): boolean =>
+      statement.op === "if" && gang.varies(statement.args[0]) && comparesIndices(gang, statement.args[0]);
+    if (mask.full && arrived && !diverges && loop.body.some(endsByIndex) && this.affordsCopy(loop.body)) {
+      fn.block((general) =>
+        fn.loop((start) => {
+          this.readParams(target);
+          target.fullScope = start;
+          this.enter(target, general, loop.body);
+          target.fullScope = undefined;
+        }),
+      );
+    }
     fn.loop((start) => {
       this.readParams(target);
-      prepareOrigins(gang, loop.results);
-      if (arrived !== undefined) gang.mask = { bits: fn.get(arrived), full: false };
+      gang.mask = arrived === undefined ? mask : gang.maskOf(fn.get(arrived));
       if (arrived === undefined || !diverges) {
         this.enter(target, start, loop.body);
         return;
@@ -138,6 +188,10 @@ class ControlFlow {
       }
       for (const [part, variable] of variables.entries()) fn.set(variable, parts[part]);
     });
+    if (target.fullScope && mask.full) {
+      fn.jump(target.fullScope);
+      return;
+    }
     if (target.arrived && target.scope) fn.set(target.arrived, mask.bits);
     else if (target.arrived) fn.update(target.arrived, "i64.or", mask.bits);
     fn.jump(target.scope ?? this.waiting);
@@ -185,11 +239,12 @@ class ControlFlow {
         variables[index].map((variable) => gang.fn.get(variable)),
       );
     });
+    prepareOrigins(gang, params);
   }
 
-  private goOnWith(bits: Mask["bits"]): void {
+  private goOnWith(bits: Value): void {
     const { gang } = this;
     gang.fn.jump(this.waiting, gang.fn.op("i64.eqz", bits));
-    gang.mask = { bits, full: false };
+    gang.mask = gang.maskOf(bits);
   }
 }

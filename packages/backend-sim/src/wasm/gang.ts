@@ -43,6 +43,7 @@ export interface Context {
 }
 
 export class Gang {
+  mask: Mask;
   readonly facts: Uniformity;
   readonly lanes: number;
   readonly allLanes: bigint;
@@ -53,11 +54,23 @@ export class Gang {
     readonly plan: FunctionPlan,
     readonly fn: WasmFunction,
     readonly context: Context,
-    public mask: Mask,
+    active: Value,
   ) {
     this.facts = plan.facts;
     this.lanes = program.plan.lanes;
     this.allLanes = (1n << BigInt(this.lanes)) - 1n;
+    this.mask = this.maskOf(active);
+  }
+
+  maskOf(bits: Value): Mask {
+    return { bits, full: bits.constant === BigInt.asIntN(64, this.allLanes) };
+  }
+
+  /** The active lanes, if they are known when emitting. */
+  knownLanes(): number[] | undefined {
+    const { constant } = this.mask.bits;
+    if (constant === undefined) return undefined;
+    return times(this.lanes, (lane) => lane).filter((lane) => (constant >> BigInt(lane)) & 1n);
   }
 
   typeOf(value: ValueId): ValueType {
@@ -138,11 +151,17 @@ export class Gang {
     return vectors.map((vector, index) => this.fn.op("v128.and", vector, masks[index]));
   }
 
-  /** Emits one way for when every lane is active, and another for when that is not so. */
-  splitOnFullMask(full: () => void, partial: () => void): void {
+  /** Emits code for a list of lanes that is known, as it is when all are active, and for any other case. */
+  splitOnKnownLanes(known: (lanes: readonly number[]) => void, otherwise: () => void): void {
     const { fn, mask } = this;
-    if (mask.full) full();
-    else fn.if(fn.op("i64.eq", mask.bits, this.allLanes), full, partial);
+    const lanes = this.knownLanes();
+    if (lanes !== undefined) known(lanes);
+    else
+      fn.if(
+        fn.op("i64.eq", mask.bits, this.allLanes),
+        () => known(times(this.lanes, (lane) => lane)),
+        otherwise,
+      );
   }
 
   /** A loop over the active lanes, lowest first. `lane` is an `i32`. */

@@ -47,7 +47,7 @@ function writeBlocks(program: Program, fn: WasmFunction): void {
 
   // Reading the launch here, outside every loop, lets what depends on it move out of them too.
   const outside = { ...context, thread: integer(0), stack: scratch };
-  const reader = new Gang(program, plan.kernel, fn, outside, { bits: fn.integer("i64", 1), full: false });
+  const reader = new Gang(program, plan.kernel, fn, outside, fn.integer("i64", 1));
   const reads = launchReads(plan) as Instruction[];
   for (const read of reads) {
     if (read.op === "blockIdx") continue;

@@ -1,12 +1,12 @@
 /** Emits one instruction of the IR, by handing it to the code for its kind. */
 
-import { type ArithmeticOp, type Instruction, VARYING } from "@hipts/kernel-ir";
+import { type ArithmeticOp, type Instruction, isPure, VARYING, type ValueId } from "@hipts/kernel-ir";
 import { LAUNCH, SCRATCH } from "../kernel-abi.ts";
 import type { Value } from "./assembler/nodes.ts";
 import { emitAtomic } from "./atomics.ts";
 import { addressOfGlobal } from "./extents.ts";
 import type { Gang } from "./gang.ts";
-import { laneBytes } from "./lanes.ts";
+import { laneBytes, scalarType } from "./lanes.ts";
 import { emitLoad, emitStore, scalarAccess } from "./memory.ts";
 import { predicateBits } from "./predicates.ts";
 import { scalarArithmetic, scalarConstant } from "./scalar.ts";
@@ -14,11 +14,26 @@ import { emitShuffle } from "./shuffle.ts";
 import { vectorArithmetic } from "./vector.ts";
 
 export function emitInstruction(gang: Gang, instruction: Instruction): void {
+  const known = isPure(instruction) ? settledByRange(gang, instruction.results[0]) : undefined;
+  if (known !== undefined) {
+    gang.define(instruction.results[0], [known]);
+    return;
+  }
   const scalar = readContext(gang, instruction);
   if (scalar === undefined) emitOperation(gang, instruction);
   else if (!gang.varies(instruction.results[0])) gang.define(instruction.results[0], [scalar]);
   // Only a very large stack makes a private address too far from its neighbour's to be one scalar.
   else gang.define(instruction.results[0], gang.spread("ptr", scalar, gang.program.plan.stackBytes));
+}
+
+/** The constant that holds a value whose range leaves it no choice. */
+function settledByRange(gang: Gang, value: ValueId): Value | undefined {
+  const range = gang.facts.ranges[value];
+  const { stride } = gang.facts.shapes[value];
+  const type = gang.typeOf(value);
+  if (range === undefined || range[1] - range[0] !== Math.abs(stride) * (gang.lanes - 1)) return undefined;
+  if (!gang.varies(value)) return gang.fn.integer(scalarType(type), range[stride < 0 ? 1 : 0]);
+  return type === "i1" ? gang.fn.integer("i64", range[0] === 1 ? gang.allLanes : 0) : undefined;
 }
 
 /** The first lane of an instruction that has no operands. */

@@ -92,6 +92,13 @@ export function bitsToMask(fn: WasmFunction, bits: Value, lanes: number, bytes: 
   const perVector = 16 / bytes;
   return times(lanes / perVector, (vector) => {
     const first = vector * perVector;
+    const { constant } = bits;
+    if (constant !== undefined) {
+      return fn.vector(
+        bytes,
+        times(perVector, (lane) => -((constant >> BigInt(first + lane)) & 1n)),
+      );
+    }
     const word = fn.op("i32x4.splat", fn.op("i32.wrap_i64", fn.op("i64.shr_u", bits, first & 32)));
     const own = fn.vector(
       4,

@@ -42,14 +42,17 @@ export function emitStore(gang: Gang, store: MemoryInstruction): void {
   withPlace(gang, store, (place) => {
     if (place.stride === 0) {
       const last = (): Value => fn.op("i32.wrap_i64", fn.op("i64.sub", 63, fn.op("i64.clz", mask.bits)));
-      const scalar = mask.full
-        ? gang.laneOf(value, gang.lanes - 1)
-        : gang.laneReader(AREAS.values, value)(last());
+      const known = gang.knownLanes()?.at(-1);
+      const scalar =
+        known === undefined ? gang.laneReader(AREAS.values, value)(last()) : gang.laneOf(value, known);
       fn.access(name, place.base, place.offset, [scalar]);
       return;
     }
-    const all = (): void => (place.stride === bytes ? storeRun : scatter)(gang, place, value, bytes);
-    gang.splitOnFullMask(all, () =>
+    const known = (lanes: readonly number[]): void => {
+      if (place.stride === bytes && lanes.length === gang.lanes) storeRun(gang, place, value, bytes);
+      else storeLanes(gang, place, value, bytes, lanes);
+    };
+    gang.splitOnKnownLanes(known, () =>
       fn.cold(() => {
         const [addressAt, valueAt] = [addressReader(gang, place), gang.laneReader(AREAS.values, value)];
         gang.forEachLane((lane) => fn.access(name, addressAt(lane), place.offset, [valueAt(lane)]));
@@ -154,12 +157,16 @@ function storeRun(gang: Gang, { base, offset }: Place, value: ValueId, bytes: nu
       fn.access("v128.store", base, offset + 16 * index, [lanes]);
 }
 
-function scatter(gang: Gang, place: Place, value: ValueId, bytes: number): void {
+function storeLanes(gang: Gang, place: Place, value: ValueId, bytes: number, lanes: readonly number[]): void {
   const size = laneBytes(gang.typeOf(value));
-  const vectors = gang.vectors(value);
-  for (let lane = 0; lane < gang.lanes; lane++) {
-    const [address, offset] = laneAddress(gang, place, lane);
-    const byte = lane * size;
-    gang.fn.access(`v128.store${8 * bytes}_lane`, address, offset, [vectors[byte >> 4]], (byte & 15) / bytes);
-  }
+  const perVector = 16 / size;
+  gang.vectors(value).forEach((vector, index) => {
+    const own = lanes.filter((lane) => Math.floor(lane / perVector) === index);
+    const whole = own.length === perVector && place.stride === size && bytes === size;
+    if (whole) gang.fn.access("v128.store", ...laneAddress(gang, place, own[0]), [vector]);
+    for (const lane of whole ? [] : own) {
+      const name = `v128.store${8 * bytes}_lane`;
+      gang.fn.access(name, ...laneAddress(gang, place, lane), [vector], ((lane % perVector) * size) / bytes);
+    }
+  });
 }

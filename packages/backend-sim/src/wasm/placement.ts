@@ -14,7 +14,7 @@ import type { Gang } from "./gang.ts";
 import { combine, extendLanes, highHalves, laneShape, lowHalves, ramp } from "./lanes.ts";
 import { RESOLVE_AREAS, resolveLanes } from "./lookup.ts";
 import { type Offset, offsetOf, rangeOfOffset, sumTerms, type Term } from "./offsets.ts";
-import { guessStride } from "./strides.ts";
+import { type Stepped, speculate, whenAll } from "./speculation.ts";
 import { asWords } from "./words.ts";
 
 /** Lane `n` is at `base + offset`, plus `n * stride` or plus lane `n` of `steps`. Idle lanes can be read. */
@@ -25,10 +25,8 @@ export type Place = { readonly base: Value; readonly offset: number; readonly ex
 
 export type MemoryInstruction = Instruction & { readonly access: Access };
 
-/** One lane of a term, with the step to the next. */
-type Stepped = (term: Term) => { readonly first: Value; readonly stride: number };
-
 const MAX_WORD_TERMS = 3;
+const MAX_STRIDE = 2 ** 20;
 
 /** Calls `use` once for each alternative that it emits. */
 export function withPlace(gang: Gang, instruction: MemoryInstruction, use: (place: Place) => void): void {
@@ -77,50 +75,38 @@ class Placement {
   }
 
   emit(): void {
-    const { gang, extent, offset } = this;
-    const { fn, facts } = gang;
-    const known: Stepped = ({ value }) => ({ first: gang.scalar(value), stride: facts.shapes[value].stride });
-    const varying = offset.terms.filter(({ value }) => gang.varies(value));
-    const guess = (term: Term): number => guessStride(facts, term.value) ?? Number.NaN;
-    const stride = offset.terms.reduce((sum, term) => sum + guess(term) * Number(term.scale), 0);
-    if (varying.length === 0 && Math.abs(stride) <= 2 ** 20) {
-      this.strided(known);
-      return;
-    }
+    const { gang, extent, offset, instruction } = this;
+    const tests: Value[] = [];
+    const steps = new Map(offset.terms.map((term) => [term, speculate(gang, term.value, tests)]));
+    const stride = offset.terms.reduce(
+      (sum, term) => sum + (steps.get(term)?.stride ?? Number.NaN) * Number(term.scale),
+      0,
+    );
+    const strided = (): void => this.strided((term) => steps.get(term) as Stepped, stride);
     const physical = stride * extent.scale + extent.laneStride;
-    if (physical !== this.instruction.access.bytes && !(physical === 0 && this.instruction.op === "load")) {
-      this.scattered();
-      return;
-    }
-    const guessed: Stepped = (term) =>
-      gang.varies(term.value) ? { first: gang.laneOf(term.value, 0), stride: guess(term) } : known(term);
-    const misses = varying.map((term) => {
-      const { first, stride } = guessed(term);
-      const expected = gang.spread(gang.typeOf(term.value), first, stride);
-      const differences = gang
-        .vectors(term.value)
-        .map((lanes, index) => fn.op("v128.xor", lanes, expected[index]));
-      return combine(fn, "v128.or", gang.zeroIdleLanes(differences));
-    });
-    if (misses.length === 0) this.scattered();
+    // Testing a guess pays only if it saves going lane by lane.
+    const pays = instruction.op === "load" ? Math.abs(physical) <= 8 : physical === instruction.access.bytes;
+    if (tests.length === 0 && Math.abs(stride) <= MAX_STRIDE) strided();
+    else if (!pays) this.scattered();
     else {
-      const missed = fn.op("v128.any_true", combine(fn, "v128.or", misses));
-      fn.if(
-        missed,
-        () => this.scattered(),
-        () => this.strided(guessed),
-      );
+      gang.fn.block((done) => {
+        whenAll(gang, tests, () => {
+          strided();
+          gang.fn.jump(done);
+        });
+        this.scattered();
+      });
     }
   }
 
-  private strided(stepped: Stepped): void {
+  private strided(stepped: (term: Term) => Stepped, stride: number): void {
     const { gang, extent, offset, bytes } = this;
     const { fn, lanes } = gang;
-    const stride = offset.terms.reduce((sum, term) => sum + stepped(term).stride * Number(term.scale), 0);
     const first = sumTerms(gang, extent.lead, offset.terms, (term) => stepped(term).first);
-    const reach = stride * (lanes - 1);
-    const lowest = fn.op("i64.add", first, offset.constant + BigInt(Math.min(reach, 0)));
-    const outside = fn.op("i64.ge_u", lowest, this.limit(Math.abs(reach) + bytes));
+    const known = gang.knownLanes();
+    const ends = [known?.[0] ?? 0, known?.at(-1) ?? lanes - 1].map((lane) => lane * stride);
+    const lowest = fn.op("i64.add", first, offset.constant + BigInt(Math.min(...ends)));
+    const outside = fn.op("i64.ge_u", lowest, this.limit(Math.abs(ends[1] - ends[0]) + bytes));
     const exactly = (): ((lane: Value) => Value) => (lane) =>
       sumTerms(gang, fn.op("i64.add", extent.lead, offset.constant), offset.terms, (term) =>
         gang.stepped(stepped(term).first, stepped(term).stride, lane),

@@ -12,6 +12,7 @@ import {
   isWavefrontOperation,
   type Kernel,
   type KernelModule,
+  type LaunchLimits,
   type RegionCode,
   Spread,
   type Statement,
@@ -44,6 +45,7 @@ export interface KernelPlan {
   readonly gangSize: number;
   readonly lanes: number;
   readonly gangs: number;
+  readonly limits: LaunchLimits;
   readonly kernel: FunctionPlan;
   readonly callees: ReadonlyMap<number, FunctionPlan>;
   readonly uses: ReadonlySet<Statement["op"]>;
@@ -105,10 +107,11 @@ function layOut(prepared: Prepared, gangSize: number): KernelPlan {
   const limit = (size: number): number =>
     variant.largeGrid ? 2 ** 31 - 1 : Math.floor(SMALL_GRID_THREADS / size);
   const [x, y, z] = variant.block.map(limit);
+  const limits: LaunchLimits = { threads: [0, gangs * gangSize - 1], grid: [x, y, z] };
   const options: GangOptions = {
     lanes: gangSize,
     privateStride: stackBytes,
-    limits: { threads: gangs * gangSize, grid: [x, y, z] },
+    limits,
   };
   const planFunction = (index: number, regions: RegionCode): FunctionPlan => ({
     source: functions.get(index) as FunctionWithOrigins,
@@ -131,6 +134,7 @@ function layOut(prepared: Prepared, gangSize: number): KernelPlan {
       gangSize,
       lanes,
       gangs,
+      limits,
       kernel,
       callees,
       uses,

@@ -53,7 +53,7 @@ export class Program {
   private writeFunction(fn: WasmFunction, plan: FunctionPlan): void {
     const [launch, scratch, thread, stack, at, bits, ...parts] = fn.params;
     const context = { launch, scratch, thread, stack, read: fieldReader(fn, launch, scratch) };
-    const gang = new Gang(this, plan, fn, context, { bits, full: false });
+    const gang = new Gang(this, plan, fn, context, bits);
     const { params, returns, body } = plan.source;
     for (const param of params)
       gang.define(param, parts.splice(0, this.varyingParts(gang.typeOf(param)).length));

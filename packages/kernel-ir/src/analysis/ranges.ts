@@ -4,12 +4,11 @@ import { widthOf } from "../passes/evaluate.ts";
 import { type Entry, findInflows } from "../passes/rewrite.ts";
 import { forEachStatement } from "../statements.ts";
 
-/** The least and greatest value of an integer, read as signed. It does not depend on any branch's condition. */
+/** The least and greatest value of an integer, read as signed, or of an `i1` as 0 or 1. It does not depend on any branch's condition. */
 export type Range = readonly [number, number];
 
 export interface LaunchLimits {
-  /** One more than the greatest `threadIdx`. */
-  readonly threads: number;
+  readonly threads: Range;
   readonly grid: readonly [number, number, number];
 }
 
@@ -21,7 +20,8 @@ export function findRanges(
   const ranges: (Range | undefined)[] = [];
   const inflows = findInflows(entries);
   const record = (value: ValueId, range: Range | undefined): void => {
-    const limit = types[value] === "i32" ? 2 ** 31 : types[value] === "i64" ? 2 ** 52 : 0;
+    const limit =
+      types[value] === "i32" ? 2 ** 31 : types[value] === "i64" ? 2 ** 52 : types[value] === "i1" ? 2 : 0;
     if (range !== undefined && range[0] >= -limit && range[1] < limit) ranges[value] = range;
   };
   for (const { body } of entries) {
@@ -45,6 +45,10 @@ export function findRanges(
   return ranges;
 }
 
+function truth(value: boolean): Range {
+  return [Number(value), Number(value)];
+}
+
 function hull(ranges: readonly (Range | undefined)[]): Range | undefined {
   if (!ranges.every((range) => range !== undefined)) return undefined;
   return [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))];
@@ -64,11 +68,11 @@ function rangeOf(
   const divided = (range: Range, by: number): Range => [Math.floor(range[0] / by), Math.floor(range[1] / by)];
   switch (statement.op) {
     case "const": {
-      const value = Number(BigInt.asIntN(width, statement.bits));
+      const value = Number(width === 1 ? statement.bits : BigInt.asIntN(width, statement.bits));
       return [value, value];
     }
     case "threadIdx":
-      return [0, limits.threads - 1];
+      return limits.threads;
     case "blockIdx":
       return [0, limits.grid[statement.axis] - 1];
     case "gridDim":
@@ -111,6 +115,17 @@ function rangeOf(
       const whole: Range = [-(2 ** (width - 1)), 2 ** (width - 1) - 1];
       const pick = statement.op === "smin" ? Math.min : Math.max;
       return [pick((a ?? whole)[0], (b ?? whole)[0]), pick((a ?? whole)[1], (b ?? whole)[1])];
+    }
+    case "eq":
+    case "ne":
+      return a && b && (a[1] < b[0] || b[1] < a[0]) ? truth(statement.op === "ne") : undefined;
+    case "slt":
+    case "sle":
+    case "ult":
+    case "ule": {
+      if (!a || !b || (statement.op[0] === "u" && !(natural(a) && natural(b)))) return undefined;
+      const slack = statement.op.endsWith("le") ? 1 : 0;
+      return a[1] < b[0] + slack ? truth(true) : a[0] >= b[1] + slack ? truth(false) : undefined;
     }
     case "select":
       return hull(operands.slice(1));

@@ -1,3 +1,4 @@
+import { fold } from "./fold.ts";
 import type { Callee, Node, Operation, Scope, Signature, Value, Variable } from "./nodes.ts";
 import { opcodeNamed, unsignedLeb, type WasmType } from "./opcodes.ts";
 
@@ -20,6 +21,8 @@ const ZERO_IS_IDENTITY = /^i(32|64)\.(add|sub|or|xor|shl|shr_[su])$/;
 export class WasmFunction {
   readonly params: readonly Value[];
   readonly body: Node[] = [];
+  /** How many instructions with an effect have been added. */
+  effects = 0;
   private values = 0;
   private place: Place = { nodes: this.body, keys: [] };
   /** For each open loop, the place just before it. */
@@ -59,7 +62,8 @@ export class WasmFunction {
     if (args[0].constant === 0n && name.endsWith(".add")) return args[1];
     if (args[1]?.constant === 1n && name.endsWith(".mul")) return args[0];
     const folded = fold(name, args[0].constant, args[1]?.constant);
-    return folded === undefined ? this.opWith(name, [], ...args) : this.integer(type, folded);
+    if (folded === undefined) return this.opWith(name, [], ...args);
+    return this.integer(opcodeNamed(name).result as WasmType, BigInt(folded));
   }
 
   opWith(name: string, immediates: readonly number[], ...args: Value[]): Value {
@@ -68,6 +72,7 @@ export class WasmFunction {
   }
 
   select(condition: Value, ifTrue: Value, ifFalse: Value): Value {
+    if (condition.constant !== undefined) return condition.constant === 0n ? ifFalse : ifTrue;
     return this.pure("select", [0x1b], [ifTrue, ifFalse, condition], ifTrue.type);
   }
 
@@ -150,12 +155,17 @@ export class WasmFunction {
   }
 
   if(condition: Value, write: (end: Scope) => void, otherwise?: () => void): void {
+    if (condition.constant !== undefined) {
+      this.block((end) => (condition.constant === 0n ? otherwise?.() : write(end)));
+      return;
+    }
     const scope = this.open("if", [condition]);
     this.within(scope.body, () => write(scope));
     if (otherwise !== undefined) this.within(scope.otherwise, otherwise);
   }
 
   jump(target: Scope, condition?: Value): void {
+    if (condition?.constant === 0n) return;
     this.place.nodes.push({ kind: "jump", target, args: condition ? [condition] : [], cold: this.isCold });
   }
 
@@ -200,6 +210,7 @@ export class WasmFunction {
     types: readonly WasmType[],
     effect: Operation["effect"],
   ): Value[] {
+    if (effect === "write") this.effects++;
     const results = types.map((type) => this.newValue(type));
     this.place.nodes.push({ kind: "operation", bytes, args, results, effect, cold: this.isCold });
     return [...results];
@@ -222,14 +233,4 @@ export class WasmFunction {
     for (const key of this.place.keys) this.known.delete(key);
     this.place = outer;
   }
-}
-
-function fold(name: string, a: bigint | undefined, b: bigint | undefined): bigint | undefined {
-  if (a === undefined) return undefined;
-  if (name === "i32.wrap_i64" || name === "i64.extend_i32_s") return a;
-  if (name === "i64.extend_i32_u") return BigInt.asUintN(32, a);
-  if (b === undefined) return undefined;
-  if (name.endsWith(".add")) return a + b;
-  if (name.endsWith(".sub")) return a - b;
-  return name.endsWith(".mul") ? a * b : undefined;
 }
