@@ -11,7 +11,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 
 const checkout = fileURLToPath(new URL("..", import.meta.url));
 const project = mkdtempSync(join(tmpdir(), "hipts café "));
-const CHECKED_RESULT = "all 1048576 values of y = 2x + 1 are right";
+const CHECKED_RESULT = "all 65536 values of y = 2x + 1 are right";
 
 function run(command: string, args: string[]) {
   // npm's own variables would point the commands back at the checkout.

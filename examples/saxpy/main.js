@@ -1,6 +1,6 @@
 import { open } from "hipts";
 
-const count = 1 << 20;
+const count = 1 << 16;
 const gpu = await open();
 const module = await gpu.compile(`
   __global__ void saxpy(float a, const float* x, float* y, int n) {
