@@ -1,13 +1,15 @@
 /**
  * Imports that become data at build time, so that a bundle has no file of its own to find at run time:
- * `./main.ts?inline-worker` is that module's bundle as a string, and `./folder?inline-folder` is its files.
+ * `./main.ts?inline-worker` is that module's bundle as a string, `./main.ts?inline-hash` is a hash of that
+ * bundle, and `./folder?inline-folder` is a folder's files.
  */
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { build, type Plugin as EsbuildPlugin } from "esbuild";
 import type { Plugin as VitePlugin } from "vite";
 
-const INLINE_IMPORT = /\?inline-(worker|folder)$/;
+const INLINE_IMPORT = /\?inline-(worker|hash|folder)$/;
 
 async function bundleWorker(entry: string): Promise<string> {
   const { outputFiles } = await build({
@@ -18,6 +20,7 @@ async function bundleWorker(entry: string): Promise<string> {
     target: "es2022",
     external: ["node:*"],
     minifyWhitespace: true,
+    plugins: [inlineImportsForEsbuild()],
     logLevel: "error",
   });
   return outputFiles[0].text;
@@ -32,9 +35,18 @@ function readFolder(folder: string): Record<string, string> {
   );
 }
 
+const INLINERS: Readonly<Record<string, (path: string) => unknown>> = {
+  worker: bundleWorker,
+  hash: async (entry) =>
+    createHash("sha256")
+      .update(await bundleWorker(entry))
+      .digest("hex"),
+  folder: readFolder,
+};
+
 async function load(id: string): Promise<string> {
-  const path = id.replace(INLINE_IMPORT, "");
-  return `export default ${JSON.stringify(id.endsWith("worker") ? await bundleWorker(path) : readFolder(path))};`;
+  const [path, kind] = id.split(INLINE_IMPORT);
+  return `export default ${JSON.stringify(await INLINERS[kind](path))};`;
 }
 
 export function inlineImportsForEsbuild(): EsbuildPlugin {

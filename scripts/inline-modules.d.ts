@@ -3,6 +3,11 @@ declare module "*?inline-worker" {
   export default source;
 }
 
+declare module "*?inline-hash" {
+  const hash: string;
+  export default hash;
+}
+
 declare module "*?inline-folder" {
   const files: Readonly<Record<string, string>>;
   export default files;

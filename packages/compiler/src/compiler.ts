@@ -1,12 +1,14 @@
 import type { Compilation, Compiler } from "@hipts/core";
 import { isNode } from "@hipts/threads";
+import { dependencies } from "../package.json";
 import { cacheKey, DiskCache, defaultCacheFolder } from "./cache.ts";
 import { checkCompileArguments } from "./check-options.ts";
 import { type FileTable, toBytes } from "./clang/files.ts";
 import type { ClangLocation } from "./clang/location.ts";
 import { checkSourceSize, DEFAULT_TIMEOUT_MS } from "./limits.ts";
-import { ClangWorker, workerContents } from "./worker/clang-worker.ts";
+import { ClangWorker } from "./worker/clang-worker.ts";
 import type { KernelOptions } from "./worker/kernels.ts";
+import workerHash from "./worker/main.ts?inline-hash";
 import type { Finished, JobName, JobRequest, JobResult } from "./worker/protocol.ts";
 
 export interface CompilerSettings {
@@ -21,7 +23,8 @@ export interface CompilerSettings {
 /** Compilers share one worker, so that a test file that opens many GPUs loads Clang once. */
 const sharedWorker = /* @__PURE__ */ new ClangWorker();
 
-let compilerVersion: string | undefined;
+/** The worker holds our headers and passes, and the package pins its Clang. */
+const COMPILER_VERSION = [workerHash, dependencies["@yowasp/clang"]];
 
 export function createCompiler(settings: CompilerSettings = {}): ClangCompiler {
   return new ClangCompiler(settings);
@@ -69,8 +72,7 @@ export class ClangCompiler implements Compiler {
       this.worker.run({ name, request, folder }, { fileName, timeoutMs, signal });
     if (!cache || folder === undefined) return (await compute()).result as JobResult<Name>;
 
-    compilerVersion ??= cacheKey(workerContents);
-    const key = cacheKey([compilerVersion, name, request]);
+    const key = cacheKey([COMPILER_VERSION, name, request]);
     const cached = await cache.read(key, folder);
     if (cached !== undefined) return cached as JobResult<Name>;
     const finished = await compute();

@@ -1,14 +1,8 @@
 import { CompileError } from "@hipts/core";
 import { startThread, type Thread } from "@hipts/threads";
-import headers from "../../include?inline-folder";
-import { dependencies } from "../../package.json";
 import { type ClangLocation, installedClang } from "../clang/location.ts";
 import { fileError } from "../limits.ts";
-import source from "./main.ts?inline-worker";
-import type { Finished, Job, Reply } from "./protocol.ts";
-
-/** Everything of ours that decides what a job gives, and the release of Clang that our package pins. */
-export const workerContents = [source, headers, dependencies["@yowasp/clang"]];
+import type { Finished, Job, Reply, Setup } from "./protocol.ts";
 
 /** Clang holds a few hundred megabytes, and takes under a second to load again. */
 const IDLE_MS = 30_000;
@@ -42,9 +36,13 @@ export class ClangWorker {
   }
 
   private async runNow(job: Job, { fileName, timeoutMs, signal }: JobControl): Promise<Finished> {
+    // The source is large, and a run that the cache serves never needs it.
+    const { default: source } = await import("./main.ts?inline-worker");
     signal.throwIfAborted();
     clearTimeout(this.idleTimer);
-    this.post(job);
+    const message: Job & Setup = { ...job, clang: this.clang ?? installedClang() };
+    this.thread ??= this.start(source);
+    this.thread.post(message);
     const fail = (failure: unknown): void => this.settle?.({ failure });
     const abort = (): void => fail(signal.reason);
     signal.addEventListener("abort", abort);
@@ -69,13 +67,7 @@ export class ClangWorker {
     return reply.finished;
   }
 
-  private post(job: Job): void {
-    const setup = this.thread ? {} : { clang: this.clang ?? installedClang(), headers };
-    this.thread ??= this.start();
-    this.thread.post({ ...setup, ...job });
-  }
-
-  private start(): Thread {
+  private start(source: string): Thread {
     // A thread that was stopped may still have a reply on its way.
     const settle = (reply: Reply): void => {
       if (this.thread === thread) this.settle?.(reply);

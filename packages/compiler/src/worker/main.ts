@@ -1,6 +1,7 @@
 /** The worker's entry. The build inlines its bundle as a string. */
 import { CompileError } from "@hipts/core";
 import { parentPort } from "@hipts/threads";
+import headers from "../../include?inline-folder";
 import { diskFiles } from "../clang/disk.ts";
 import { type FileEntry, type FileSystem, memoryFiles, noFiles } from "../clang/files.ts";
 import { Toolchain } from "../clang/toolchain.ts";
@@ -10,7 +11,7 @@ import type { Job, JobContext, Reply, Setup } from "./protocol.ts";
 
 type Tools = Pick<JobContext, "toolchain" | "include">;
 
-async function loadTools({ clang, headers }: Setup): Promise<Tools> {
+async function loadTools({ clang }: Setup): Promise<Tools> {
   const loading = Toolchain.load(clang);
   return { include: withHostApi(memoryFiles(headers)), toolchain: await loading };
 }

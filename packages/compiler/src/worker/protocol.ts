@@ -1,6 +1,6 @@
 /** What passes between `ClangWorker` and the worker's own code. */
 import type { Diagnostic } from "@hipts/core";
-import type { FileEntry, FileSystem, FileTable } from "../clang/files.ts";
+import type { FileEntry, FileSystem } from "../clang/files.ts";
 import type { ClangLocation } from "../clang/location.ts";
 import type { Toolchain } from "../clang/toolchain.ts";
 import type { jobs } from "./jobs.ts";
@@ -22,10 +22,9 @@ export type JobName = keyof typeof jobs;
 export type JobRequest<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];
 export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
 
-/** Comes with the first job. Jobs come one at a time. */
+/** Comes with every job, and counts for the first. Jobs come one at a time. */
 export interface Setup {
   readonly clang: ClangLocation;
-  readonly headers: FileTable;
 }
 
 export interface Job {
