@@ -1,6 +1,6 @@
-import { type BackendOptions, type HipErrorName, hipStreamLegacy, hipStreamPerThread } from "@hipts/core";
+import { type BackendOptions, type HipErrorName, type hipMemLocation, hipMemLocationType, hipStreamLegacy, hipStreamPerThread } from "@hipts/core";
 import type { Device, DeviceFactory, DeviceHost, DeviceInfo, Region } from "./device.ts";
-import { fail } from "./errors.ts";
+import { fail, invalidValue } from "./errors.ts";
 import { Faults, faultError } from "./faults.ts";
 import { HandleTable } from "./handles.ts";
 import { LogicalDevice } from "./logical-device.ts";
@@ -54,6 +54,17 @@ export class Context {
 
   deviceAt(ordinal: number, error: HipErrorName = "hipErrorInvalidDevice"): LogicalDevice {
     return this.devices[ordinal] ?? fail(error, `there is no device ${ordinal}, only ${this.devices.length}`);
+  }
+
+  /** The ordinal of a location that must be a device. */
+  ordinalOf({ type, id }: hipMemLocation, noSuchDevice: HipErrorName = "hipErrorInvalidValue"): number {
+    if (type !== hipMemLocationType.hipMemLocationTypeDevice) invalidValue("the location must be a device");
+    return this.deviceAt(id, noSuchDevice).ordinal;
+  }
+
+  deviceWithContext(handle: number, error: HipErrorName = "hipErrorInvalidContext"): LogicalDevice {
+    const device = this.devices.find(({ contextHandle }) => contextHandle === handle);
+    return device ?? fail(error, `${handle} is not a context of this gpu`);
   }
 
   /** Also takes the null, legacy and per-thread streams, as those of the current device. */

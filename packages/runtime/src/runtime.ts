@@ -14,6 +14,11 @@ import { poolFunctions } from "./api/pools.ts";
 import { streamValueFunctions } from "./api/stream-values.ts";
 import { streamFunctions } from "./api/streams.ts";
 import { virtualMemoryFunctions } from "./api/virtual-memory.ts";
+import { captureFunctions } from "./api/capture.ts";
+import { executableFunctions } from "./api/graph-executables.ts";
+import { graphNodeFunctions } from "./api/graph-nodes.ts";
+import { graphFunctions } from "./api/graphs.ts";
+import { Graphs } from "./graph/graphs.ts";
 import { Context } from "./context.ts";
 import type { DeviceFactory } from "./device.ts";
 import { RUNTIME_LAUNCH } from "./modules/launch.ts";
@@ -27,6 +32,7 @@ export interface Runtime extends Backend {
 export function createRuntime(createDevice: DeviceFactory, options: BackendOptions): Runtime {
   const context = new Context(createDevice, options);
   const { memory, modules } = context;
+  const graphs = new Graphs(context);
   return {
     functions: {
       ...deviceFunctions(context),
@@ -43,6 +49,10 @@ export function createRuntime(createDevice: DeviceFactory, options: BackendOptio
       ...moduleFunctions(context),
       ...occupancyFunctions(context),
       ...launchFunctions(context),
+      ...graphFunctions(graphs),
+      ...graphNodeFunctions(graphs),
+      ...executableFunctions(graphs),
+      ...captureFunctions(graphs),
       ...hiprtcFunctions(options.compiler),
     },
     program: new ProgramHost(context),

@@ -1,5 +1,5 @@
 /** The driver-style context calls. Those that AMD's runtime refuses, such as `hipCtxGetFlags`, are left out. */
-import { type HipErrorName, hipSharedMemConfig } from "@hipts/core";
+import { hipSharedMemConfig } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkFlags, fail } from "../errors.ts";
 import type { LogicalDevice } from "../logical-device.ts";
@@ -8,11 +8,6 @@ import type { Functions } from "./functions.ts";
 
 export function contextFunctions(context: Context): Functions {
   const stack: LogicalDevice[] = [];
-
-  function deviceOf(handle: number, error: HipErrorName = "hipErrorInvalidContext"): LogicalDevice {
-    const device = context.devices.find(({ contextHandle }) => contextHandle === handle);
-    return device ?? fail(error, `${handle} is not a context of this gpu`);
-  }
 
   function push(device: LogicalDevice): void {
     stack.push(device);
@@ -27,13 +22,13 @@ export function contextFunctions(context: Context): Functions {
       return device.contextHandle;
     },
     hipCtxDestroy(handle) {
-      if (deviceOf(handle, "hipErrorInvalidValue") === stack.at(-1)) stack.pop();
+      if (context.deviceWithContext(handle, "hipErrorInvalidValue") === stack.at(-1)) stack.pop();
     },
-    hipCtxPushCurrent: (handle) => push(deviceOf(handle)),
+    hipCtxPushCurrent: (handle) => push(context.deviceWithContext(handle)),
     hipCtxPopCurrent: () =>
       stack.pop()?.contextHandle ?? fail("hipErrorInvalidContext", "no context has been pushed"),
     hipCtxSetCurrent(handle) {
-      const device = handle === 0 ? undefined : deviceOf(handle);
+      const device = handle === 0 ? undefined : context.deviceWithContext(handle);
       stack.pop();
       if (device) push(device);
     },
@@ -42,9 +37,9 @@ export function contextFunctions(context: Context): Functions {
     hipCtxGetSharedMemConfig: () => hipSharedMemConfig.hipSharedMemBankSizeFourByte,
     hipCtxEnablePeerAccess(peer, flags) {
       checkFlags(flags, 0);
-      setPeerAccess(context, deviceOf(peer).ordinal, true);
+      setPeerAccess(context, context.deviceWithContext(peer).ordinal, true);
     },
-    hipCtxDisablePeerAccess: (peer) => setPeerAccess(context, deviceOf(peer).ordinal, false),
+    hipCtxDisablePeerAccess: (peer) => setPeerAccess(context, context.deviceWithContext(peer).ordinal, false),
     hipDevicePrimaryCtxGetState: (device) => ({
       flags: 0,
       active: Number(context.memory.hasAllocatedOn(context.deviceAt(device).ordinal)),

@@ -20,7 +20,7 @@ const EVENT_FLAGS = RELEASE_FLAGS.reduce(
   hipEventBlockingSync | hipEventDisableTiming | hipEventInterprocess,
 );
 
-export function recordOperation(event: Event, stream: Stream, external = false): EventOperation {
+export function recordOperation(event: Event, stream: Stream, external: boolean): EventOperation {
   if (event.ordinal !== stream.ordinal && !stream.capture) {
     fail(
       "hipErrorInvalidHandle",

@@ -17,6 +17,7 @@ import {
   type LaunchRoute,
   launchOperation,
   MODULE_LAUNCH,
+  eitherArguments,
   NO_ARGUMENTS,
   RUNTIME_LAUNCH,
 } from "../modules/launch.ts";
@@ -64,7 +65,7 @@ function launchBetweenEvents(
   const events = eventHandles.map((event) => event && context.events.get(event, "hipErrorInvalidValue"));
   const stream = launchStream(context, route, handle);
   const kernel = launchOperation(context, route, request, stream.ordinal);
-  const [start, stop] = events.map((event) => event && recordOperation(event, stream));
+  const [start, stop] = events.map((event) => event && recordOperation(event, stream, true));
   for (const operation of [start, kernel, stop]) if (operation) stream.submit(operation);
 }
 
@@ -92,11 +93,6 @@ function launchOnEachDevice(context: Context, launches: readonly hipLaunchParams
   if (!(flags & hipCooperativeLaunchMultiDeviceNoPreSync)) join();
   for (const [index, stream] of streams.entries()) stream.submit(operations[index]);
   if (!(flags & hipCooperativeLaunchMultiDeviceNoPostSync)) join();
-}
-
-function eitherArguments(pointers: Uint8Array | null, extra: Uint8Array | null): Uint8Array | null {
-  if (pointers && extra) invalidValue("the arguments are given both in kernelParams and in extra");
-  return pointers ?? extra;
 }
 
 /** The other attributes are hints about caches and scheduling. */

@@ -1,10 +1,7 @@
 import {
-  type HipErrorName,
   hipMemAccessFlags,
   hipMemAllocationHandleType,
   hipMemAllocationType,
-  type hipMemLocation,
-  hipMemLocationType,
   hipMemPoolAttr,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
@@ -18,16 +15,6 @@ const REUSE_POLICIES: Partial<Record<hipMemPoolAttr, keyof Pool["reuse"]>> = {
   [hipMemPoolAttr.hipMemPoolReuseAllowOpportunistic]: "opportunistic",
   [hipMemPoolAttr.hipMemPoolReuseAllowInternalDependencies]: "internalDependencies",
 };
-
-/** The ordinal of a location that must be a device. */
-export function ordinalOf(
-  context: Context,
-  { type, id }: hipMemLocation,
-  noSuchDevice: HipErrorName = "hipErrorInvalidValue",
-): number {
-  if (type !== hipMemLocationType.hipMemLocationTypeDevice) invalidValue("the location must be a device");
-  return context.deviceAt(id, noSuchDevice).ordinal;
-}
 
 function getAttribute(pool: Pool, attribute: hipMemPoolAttr): number {
   const policy = REUSE_POLICIES[attribute];
@@ -100,7 +87,7 @@ export function poolFunctions(context: Context): Functions {
     hipMemPoolCreate({ allocType, handleTypes, location, maxSize }) {
       if (allocType !== hipMemAllocationType.hipMemAllocationTypePinned)
         invalidValue("allocType must be pinned");
-      const ordinal = ordinalOf(context, location);
+      const ordinal = context.ordinalOf(location);
       if (handleTypes !== hipMemAllocationHandleType.hipMemHandleTypeNone) {
         fail("hipErrorNotSupported", "a pool cannot be shared with another process");
       }
@@ -119,7 +106,7 @@ export function poolFunctions(context: Context): Functions {
       const pool = pools.get(handle);
       if (count > context.info.count) fail("hipErrorInvalidDevice", `there are fewer than ${count} devices`);
       for (const { location, flags } of descriptions) {
-        const ordinal = ordinalOf(context, location, "hipErrorInvalidDevice");
+        const ordinal = context.ordinalOf(location, "hipErrorInvalidDevice");
         if (flags === hipMemAccessFlags.hipMemAccessFlagsProtNone && ordinal === pool.ordinal) {
           fail("hipErrorInvalidDevice", "a pool's own device cannot lose access to it");
         }
@@ -129,7 +116,7 @@ export function poolFunctions(context: Context): Functions {
     },
     hipMemPoolGetAccess(handle, location) {
       const pool = pools.get(handle);
-      const ordinal = ordinalOf(context, location);
+      const ordinal = context.ordinalOf(location);
       if (ordinal === pool.ordinal) return hipMemAccessFlags.hipMemAccessFlagsProtReadWrite;
       return pool.access.get(ordinal) ?? hipMemAccessFlags.hipMemAccessFlagsProtNone;
     },

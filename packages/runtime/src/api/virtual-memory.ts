@@ -13,7 +13,6 @@ import { PAGE_BYTES } from "../memory/address-space.ts";
 import { contains } from "../memory/allocation.ts";
 import type { MappedRange, PhysicalMemory, Reservation } from "../memory/reservation.ts";
 import type { Functions } from "./functions.ts";
-import { ordinalOf } from "./pools.ts";
 
 const GRANULARITY = PAGE_BYTES;
 const { hipMemAccessFlagsProtNone, hipMemAccessFlagsProtRead, hipMemAccessFlagsProtReadWrite } =
@@ -44,7 +43,7 @@ export function virtualMemoryFunctions(context: Context): Functions {
     if (type !== hipMemAllocationTypePinned && type !== hipMemAllocationTypeUncached) {
       invalidValue("the allocation type must be pinned or uncached");
     }
-    return ordinalOf(context, location, noSuchDevice);
+    return context.ordinalOf(location, noSuchDevice);
   }
 
   function heldMemory(handle: number): PhysicalMemory {
@@ -168,13 +167,13 @@ export function virtualMemoryFunctions(context: Context): Functions {
       let mappings = wholeMappings(reservation, pointer, size);
       for (const { location, flags } of descriptions) {
         checkEnum(hipMemAccessFlags, flags, "hipMemAccessFlags");
-        const ordinal = ordinalOf(context, location);
+        const ordinal = context.ordinalOf(location);
         mappings = mappings.map((mapping) => withAccess(mapping, ordinal, flags));
       }
       for (const mapping of mappings) publish(reservation, mapping);
     },
     hipMemGetAccess(location, pointer) {
-      const bit = 1 << ordinalOf(context, location);
+      const bit = 1 << context.ordinalOf(location);
       const { readers, writers } = mappingAt(pointer);
       if (writers & bit) return hipMemAccessFlagsProtReadWrite;
       return readers & bit ? hipMemAccessFlagsProtRead : hipMemAccessFlagsProtNone;

@@ -18,6 +18,12 @@ import { devicePlaceOf, linearOperand, type Operand, placeOf, type UserMemory } 
 
 const { hipMemcpyHostToHost, hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDefault } = hipMemcpyKind;
 
+/** By whether the source, and then the target, is on the device. */
+const KINDS = [
+  [hipMemcpyHostToHost, hipMemcpyHostToDevice],
+  [hipMemcpyDeviceToHost, hipMemcpyKind.hipMemcpyDeviceToDevice],
+];
+
 /** A side of a pitched copy. A side that is said to be on the device may not be ordinary host memory. */
 interface Side {
   readonly pointer: UserMemory;
@@ -48,7 +54,7 @@ export function linearCopy(
       invalidValue(`both sides are ordinary host memory, but the kind is ${hipMemcpyKind[kind]}`);
     }
   }
-  return checked({ kind: "copy", to, from, extent });
+  return checked({ kind: "copy", to, from, extent, direction: kind });
 }
 
 export function symbolCopy(
@@ -97,6 +103,7 @@ export function copy2D(
     { pointer: dst, onDevice: writesDevice(kind), position: ORIGIN, pitch: dstPitch, rows: 0 },
     { pointer: src, onDevice: readsDevice(kind), position: ORIGIN, pitch: srcPitch, rows: 0 },
     { width, height, depth: 1 },
+    kind,
   );
 }
 
@@ -117,7 +124,7 @@ export function copy3D(context: Context, parameters: hipMemcpy3DParms): CopyOper
   const to = side(dstPtr, dstPos, writesDevice(kind));
   const from = side(srcPtr, srcPos, readsDevice(kind));
   checkKind(kind);
-  return pitchedCopy(context, to, from, extent);
+  return pitchedCopy(context, to, from, extent, kind);
 }
 
 export function driverCopy(context: Context, flat: HIP_MEMCPY3D | hip_Memcpy2D): CopyOperation | undefined {
@@ -137,7 +144,8 @@ export function driverCopy(context: Context, flat: HIP_MEMCPY3D | hip_Memcpy2D):
       rows: copy[`${end}Height`],
     };
   };
-  return pitchedCopy(context, side("dst"), side("src"), extent);
+  const [to, from] = [side("dst"), side("src")];
+  return pitchedCopy(context, to, from, extent, KINDS[Number(from.onDevice)][Number(to.onDevice)]);
 }
 
 /** `count` elements. */
@@ -196,7 +204,7 @@ export function checked<T extends Transfer>(transfer: T): T {
   return transfer;
 }
 
-function pitchedCopy(context: Context, dst: Side, src: Side, extent: Extent): CopyOperation | undefined {
+function pitchedCopy(context: Context, dst: Side, src: Side, extent: Extent, direction: hipMemcpyKind): CopyOperation | undefined {
   if (isEmpty(extent)) return undefined;
   const place = (name: string, side: Side): Place => {
     const found = placeOf(context, operandOf(name, side, extent), extent);
@@ -205,7 +213,7 @@ function pitchedCopy(context: Context, dst: Side, src: Side, extent: Extent): Co
     }
     return found;
   };
-  return checked({ kind: "copy", to: place("dst", dst), from: place("src", src), extent });
+  return checked({ kind: "copy", to: place("dst", dst), from: place("src", src), extent, direction });
 }
 
 function operandOf(name: string, { pointer, position, pitch, rows }: Side, extent: Extent): Operand {

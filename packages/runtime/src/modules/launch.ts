@@ -69,6 +69,7 @@ export function launchOperation(
   return {
     kind: "launch",
     function: kernel,
+    named: request.kernel,
     module: kernel.module.on(ordinal).loaded,
     kernel: kernel.index,
     grid: request.grid,
@@ -77,6 +78,11 @@ export function launchOperation(
     cooperative: route.cooperative,
     args: wholeArguments(kernel, request.args),
   };
+}
+
+export function eitherArguments(pointers: Uint8Array | null, extra: Uint8Array | null): Uint8Array | null {
+  if (pointers && extra) invalidValue("the arguments are given both in kernelParams and in extra");
+  return pointers ?? extra;
 }
 
 function checkShape({ info }: Context, route: LaunchRoute, request: LaunchRequest, kernel: Kernel): void {

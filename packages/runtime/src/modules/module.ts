@@ -1,4 +1,4 @@
-import type { KernelSignature, ModuleSignature } from "@hipts/core";
+import { hipMemcpyKind, type KernelSignature, type ModuleSignature } from "@hipts/core";
 import { type CodeObject, CodeObjectError, decodeCodeObject, type Global } from "@hipts/kernel-ir";
 import type { Context } from "../context.ts";
 import type { DeviceModule } from "../device.ts";
@@ -147,7 +147,7 @@ export class Module implements AllocationOwner {
     const pitches = { rowPitch: size, slicePitch: size };
     const to = { memory: allocation, address, ...pitches };
     const from = { bytes, registered: false, ...pitches };
-    this.context.scheduler.control.replay({ kind: "copy", to, from, extent: line(size) });
+    this.context.scheduler.control.replay([{ kind: "copy", to, from, extent: line(size), direction: hipMemcpyKind.hipMemcpyHostToDevice }]);
   }
 
   #initialBytes(global: Global, size: number, globalAddresses: readonly number[]): Uint8Array {

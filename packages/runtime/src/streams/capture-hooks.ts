@@ -23,8 +23,6 @@ export interface CaptureRules {
   /** A synchronous copy or fill, which would use the null stream. */
   beforeImplicitWait(): void;
   beforeDeviceWait(): void;
-  /** Work is about to be queued on a null stream, which would wait for the device's blocking streams. */
-  beforeNullStreamWork(stream: Stream): void;
   /** Synchronising or querying a stream. */
   beforeStreamWait(stream: Stream): void;
   /** Synchronising or querying an event, or asking for its time. */

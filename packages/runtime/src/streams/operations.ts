@@ -2,6 +2,7 @@
  * Stream work as plain records. Each is checked where it is built (`memory/transfers.ts`, `modules/launch.ts`)
  * and then handed to `Stream.submit`, which queues it or gives it to the stream's capture.
  */
+import type { hipMemcpyKind } from "@hipts/core";
 import type { Extent, Launch, Pitched } from "../device.ts";
 import type { Allocation } from "../memory/allocation.ts";
 import type { Reservation } from "../memory/reservation.ts";
@@ -16,6 +17,8 @@ export interface DevicePlace extends Pitched {
 /** Memory that only the host reaches: a typed array, or a whole program's own memory. */
 export interface HostPlace {
   readonly bytes: Uint8Array;
+  /** Where a whole program sees the bytes. */
+  readonly programAddress?: number;
   readonly rowPitch: number;
   readonly slicePitch: number;
   /** Whether it is read when the copy runs, as pinned memory is, and not when the copy is submitted. */
@@ -27,12 +30,16 @@ export type Place = DevicePlace | HostPlace;
 export interface LaunchOperation extends Launch {
   readonly kind: "launch";
   readonly function: Kernel;
+  /** The handle or host address by which the caller named the kernel. */
+  readonly named: number;
 }
 
 export interface CopyOperation {
   readonly kind: "copy";
   readonly to: Place;
   readonly from: Place;
+  /** What the caller declared. The places decide what happens. */
+  readonly direction: hipMemcpyKind;
   readonly extent: Extent;
 }
 

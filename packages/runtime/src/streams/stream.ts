@@ -62,13 +62,14 @@ export class Stream {
     } else if (operation.kind === "copy" && scheduler.isFirstUpload(operation) && scheduler.control.idle) {
       // Written at once, it needs no second copy of the bytes, and does not hold the stream back.
       this.#beginWork();
-      scheduler.control.#enqueue(operation, true);
-    } else this.#enqueue(operation, true);
+      scheduler.control.#enqueue(operation);
+    } else this.#enqueue(operation);
   }
 
-  /** Queues an operation that its owner keeps unchanged, as a graph does. Host memory is read when it runs. */
-  replay(operation: Operation): void {
-    this.#enqueue(operation, false);
+  /** Queues operations that their owner keeps unchanged, as a graph does. Host memory is read when they run. */
+  replay(operations: readonly Operation[]): void {
+    this.#beginWork();
+    for (const operation of operations) this.#push(operation, false);
   }
 
   /** Holds back later work until the marker is done. */
@@ -115,8 +116,12 @@ export class Stream {
     this.#lane.abandon();
   }
 
-  #enqueue(operation: Operation, borrowed: boolean): void {
+  #enqueue(operation: Operation): void {
     this.#beginWork();
+    this.#push(operation, true);
+  }
+
+  #push(operation: Operation, borrowed: boolean): void {
     switch (operation.kind) {
       case "recordEvent":
         this.#record(operation.event);
@@ -169,12 +174,9 @@ export class Stream {
         this.#seenNullVersion = nullStream.#version;
         this.#follow(nullStream.mark());
       }
-    } else if (this.role === "null") {
-      scheduler.captures?.beforeNullStreamWork(this);
-      if (this.#ahead.size > 0) {
+    } else if (this.#ahead.size > 0) {
         for (const stream of this.#ahead) this.#follow(stream.mark());
         this.#ahead.clear();
-      }
     }
     this.#version++;
     scheduler.noteWork(this);
