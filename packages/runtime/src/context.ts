@@ -1,4 +1,11 @@
-import { type BackendOptions, type HipErrorName, type hipMemLocation, hipMemLocationType, hipStreamLegacy, hipStreamPerThread } from "@hipts/core";
+import {
+  type BackendOptions,
+  type HipErrorName,
+  type hipMemLocation,
+  hipMemLocationType,
+  hipStreamLegacy,
+  hipStreamPerThread,
+} from "@hipts/core";
 import type { Device, DeviceFactory, DeviceHost, DeviceInfo, Region } from "./device.ts";
 import { fail, invalidValue } from "./errors.ts";
 import { Faults, faultError } from "./faults.ts";

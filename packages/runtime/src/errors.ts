@@ -22,6 +22,15 @@ export function checkEnum(
   if (values[value] === undefined) fail(error, `${value} is not a valid ${parameter}`);
 }
 
+const MAX_LIST_LENGTH = 65536;
+
+/** A list that C writes into the caller's buffer: the values, cut or padded to the length that was asked for. */
+export function paddedList(values: readonly number[], length: number, padding: number): number[] {
+  if (length > MAX_LIST_LENGTH)
+    invalidValue(`${length} elements are more than the ${MAX_LIST_LENGTH} allowed`);
+  return Array.from({ length }, (_, index) => values[index] ?? padding);
+}
+
 /** Refuses any bit outside `allowed`. */
 export function checkFlags(flags: number, allowed: number): void {
   if (flags > 0xffffffff || (flags & ~allowed) !== 0)

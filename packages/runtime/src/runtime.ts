@@ -1,9 +1,13 @@
 import type { Backend, BackendOptions } from "@hipts/core";
 import { allocationFunctions } from "./api/allocation.ts";
+import { captureFunctions } from "./api/capture.ts";
 import { contextFunctions } from "./api/contexts.ts";
 import { copyFunctions } from "./api/copies.ts";
 import { deviceFunctions } from "./api/devices.ts";
 import { eventFunctions } from "./api/events.ts";
+import { executableFunctions } from "./api/graph-executables.ts";
+import { graphNodeFunctions } from "./api/graph-nodes.ts";
+import { graphFunctions } from "./api/graphs.ts";
 import { hiprtcFunctions } from "./api/hiprtc.ts";
 import { launch, launchFunctions } from "./api/launches.ts";
 import { managedFunctions } from "./api/managed.ts";
@@ -14,13 +18,9 @@ import { poolFunctions } from "./api/pools.ts";
 import { streamValueFunctions } from "./api/stream-values.ts";
 import { streamFunctions } from "./api/streams.ts";
 import { virtualMemoryFunctions } from "./api/virtual-memory.ts";
-import { captureFunctions } from "./api/capture.ts";
-import { executableFunctions } from "./api/graph-executables.ts";
-import { graphNodeFunctions } from "./api/graph-nodes.ts";
-import { graphFunctions } from "./api/graphs.ts";
-import { Graphs } from "./graph/graphs.ts";
 import { Context } from "./context.ts";
 import type { DeviceFactory } from "./device.ts";
+import { Graphs } from "./graph/graphs.ts";
 import { RUNTIME_LAUNCH } from "./modules/launch.ts";
 import { ProgramHost } from "./program-host.ts";
 

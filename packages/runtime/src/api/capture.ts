@@ -21,7 +21,11 @@ export function captureFunctions(graphs: Graphs): Functions {
   function begin(handle: number, mode: hipStreamCaptureMode, graph?: Graph): CapturingStream {
     const stream = context.stream(handle);
     if (stream.role === "null") {
-      fail("hipErrorStreamCaptureUnsupported", "the null stream cannot be captured", "Create a stream to capture.");
+      fail(
+        "hipErrorStreamCaptureUnsupported",
+        "the null stream cannot be captured",
+        "Create a stream to capture.",
+      );
     }
     checkEnum(hipStreamCaptureMode, mode, "hipStreamCaptureMode");
     if (stream.capture) fail("hipErrorIllegalState", "the stream is already being captured");
@@ -30,7 +34,9 @@ export function captureFunctions(graphs: Graphs): Functions {
   }
 
   function capturingStream(handle: number): CapturingStream {
-    return capturing(context.stream(handle)) ?? fail("hipErrorIllegalState", "the stream is not being captured");
+    return (
+      capturing(context.stream(handle)) ?? fail("hipErrorIllegalState", "the stream is not being captured")
+    );
   }
 
   function captureInfo(handle: number): ReturnType<HipImplementation["hipStreamGetCaptureInfo_v2"]> {
@@ -76,7 +82,8 @@ export function captureFunctions(graphs: Graphs): Functions {
       const member = capturingStream(handle);
       checkEnum(hipStreamUpdateCaptureDependenciesFlags, flags, "way to update dependencies");
       const nodes = dependencies.map((node) => graphs.nodeOf(member.capture.graph, node));
-      if (flags === hipStreamUpdateCaptureDependenciesFlags.hipStreamSetCaptureDependencies) member.dropTails();
+      if (flags === hipStreamUpdateCaptureDependenciesFlags.hipStreamSetCaptureDependencies)
+        member.dropTails();
       member.addTails(nodes);
     },
     hipThreadExchangeStreamCaptureMode(mode) {

@@ -34,12 +34,19 @@ export function executableFunctions({ context, graphs, nodes, executables }: Gra
     hipGraphInstantiateWithFlags: (graph, flags) => instantiate(graph, flags),
     hipGraphInstantiateWithParams(graph, parameters) {
       const { flags, uploadStream } = parameters;
-      const outcome = (result_out: hipGraphInstantiateResult): typeof parameters => ({ ...parameters, errNode_out: 0, result_out });
+      const outcome = (result_out: hipGraphInstantiateResult): typeof parameters => ({
+        ...parameters,
+        errNode_out: 0,
+        result_out,
+      });
       try {
         if (flags & UPLOAD) context.stream(uploadStream);
         const allowed = PLAIN_FLAGS | UPLOAD | hipGraphInstantiateFlags.hipGraphInstantiateFlagDeviceLaunch;
         const pGraphExec = instantiate(graph, flags, allowed);
-        return { pGraphExec, instantiateParams: outcome(hipGraphInstantiateResult.hipGraphInstantiateSuccess) };
+        return {
+          pGraphExec,
+          instantiateParams: outcome(hipGraphInstantiateResult.hipGraphInstantiateSuccess),
+        };
       } catch (error) {
         if (!(error instanceof HipError)) throw error;
         const outputs = { instantiateParams: outcome(hipGraphInstantiateResult.hipGraphInstantiateError) };
@@ -64,6 +71,7 @@ export function executableFunctions({ context, graphs, nodes, executables }: Gra
     },
     hipGraphNodeSetEnabled: (executable, node, enabled) =>
       executables.get(executable).setEnabled(switchable(node), enabled !== 0),
-    hipGraphNodeGetEnabled: (executable, node) => Number(executables.get(executable).stepOf(switchable(node)).enabled),
+    hipGraphNodeGetEnabled: (executable, node) =>
+      Number(executables.get(executable).stepOf(switchable(node)).enabled),
   };
 }

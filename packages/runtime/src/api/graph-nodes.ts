@@ -26,7 +26,13 @@ import {
 import { type Content, type KernelAttributes, NODE_TYPES, type NodeKind } from "../graph/content.ts";
 import type { GraphNode } from "../graph/graph.ts";
 import type { Graphs } from "../graph/graphs.ts";
-import { copyParameters, detached, driverCopyParameters, fillParameters, kernelParameters } from "../graph/parameters.ts";
+import {
+  copyParameters,
+  detached,
+  driverCopyParameters,
+  fillParameters,
+  kernelParameters,
+} from "../graph/parameters.ts";
 import type { UserMemory } from "../memory/places.ts";
 import { isHostPlace, type Place } from "../streams/operations.ts";
 import type { Functions } from "./functions.ts";
@@ -50,7 +56,8 @@ function attributesOf(content: Content | undefined): KernelAttributes | undefine
 }
 
 function checkSameKind(earlier: Content, content: Content): void {
-  if (earlier.kind !== content.kind) invalidValue(`the node's kind is "${earlier.kind}", not "${content.kind}"`);
+  if (earlier.kind !== content.kind)
+    invalidValue(`the node's kind is "${earlier.kind}", not "${content.kind}"`);
 }
 
 function checkSameDevice(earlier: Place, place: Place): void {
@@ -87,7 +94,9 @@ export function graphNodeFunctions(registry: Graphs): Functions {
     return graph.add(build(), after);
   }
 
-  function adding<Args extends unknown[]>(build: Build<Args>): (graph: number, dependencies: number[], count: number, ...args: Args) => number {
+  function adding<Args extends unknown[]>(
+    build: Build<Args>,
+  ): (graph: number, dependencies: number[], count: number, ...args: Args) => number {
     return (graph, dependencies, _count, ...args) =>
       addNode(graph, dependencies, () => build(undefined, ...args)).handle;
   }
@@ -101,7 +110,9 @@ export function graphNodeFunctions(registry: Graphs): Functions {
     };
   }
 
-  function settingInExecutable<Args extends unknown[]>(build: Build<Args>): (executable: number, node: number, ...args: Args) => void {
+  function settingInExecutable<Args extends unknown[]>(
+    build: Build<Args>,
+  ): (executable: number, node: number, ...args: Args) => void {
     return (executableHandle, handle, ...args) => {
       const [executable, node] = [executables.get(executableHandle), nodes.get(handle)];
       const earlier = executable.stepOf(node).content;
@@ -111,7 +122,10 @@ export function graphNodeFunctions(registry: Graphs): Functions {
     };
   }
 
-  function getting<Kind extends NodeKind, Result>(kind: Kind, read: (content: Content<Kind>) => Result): (node: number) => Result {
+  function getting<Kind extends NodeKind, Result>(
+    kind: Kind,
+    read: (content: Content<Kind>) => Result,
+  ): (node: number) => Result {
     return (node) => read(nodes.get(node).contentOf(kind));
   }
 
@@ -148,7 +162,11 @@ export function graphNodeFunctions(registry: Graphs): Functions {
     const node = nodes.get(handle);
     const earlier = node.contentOf("kernel");
     const { operation } = kernelContent(registry, kernelParameters(earlier), attributes);
-    node.content = { kind: "kernel", attributes, operation: { ...operation, module: earlier.operation.module } };
+    node.content = {
+      kind: "kernel",
+      attributes,
+      operation: { ...operation, module: earlier.operation.module },
+    };
   }
 
   return {
@@ -203,7 +221,10 @@ export function graphNodeFunctions(registry: Graphs): Functions {
     hipDrvGraphExecMemsetNodeSetParams: settingInExecutable(from(fillContent)),
 
     hipGraphAddHostNode: adding(from(hostContent)),
-    hipGraphHostNodeGetParams: getting("host", ({ operation }) => ({ fn: operation.callback, userData: operation.userData })),
+    hipGraphHostNodeGetParams: getting("host", ({ operation }) => ({
+      fn: operation.callback,
+      userData: operation.userData,
+    })),
     hipGraphHostNodeSetParams: setting(from(hostContent)),
     hipGraphExecHostNodeSetParams: settingInExecutable(from(hostContent)),
 
@@ -222,7 +243,9 @@ export function graphNodeFunctions(registry: Graphs): Functions {
 
     hipGraphAddBatchMemOpNode: adding(from(batchContent)),
     hipGraphBatchMemOpNodeGetParams: getting("batch", ({ parameters }) =>
-      detached(parameters ?? fail("hipErrorNotSupported", "a captured wait's mask has no place in these parameters")),
+      detached(
+        parameters ?? fail("hipErrorNotSupported", "a captured wait's mask has no place in these parameters"),
+      ),
     ),
     hipGraphBatchMemOpNodeSetParams: setting(from(batchContent)),
     hipGraphExecBatchMemOpNodeSetParams: settingInExecutable(from(batchContent)),

@@ -34,13 +34,18 @@ export function graphFunctions(registry: Graphs): Functions {
   /** Changes no edge unless every one can be changed. */
   function changeEdges(handle: number, from: number[], to: number[], change: typeof connect): void {
     const graph = graphs.get(handle);
-    const edges = from.map((source, index) => [source, to[index]].map((node) => registry.nodeOf(graph, node)));
-    if (new Set(edges.map(([a, b]) => `${a.handle} ${b.handle}`)).size < edges.length) invalidValue("an edge is named twice");
+    const edges = from.map((source, index) =>
+      [source, to[index]].map((node) => registry.nodeOf(graph, node)),
+    );
+    if (new Set(edges.map(([a, b]) => `${a.handle} ${b.handle}`)).size < edges.length)
+      invalidValue("an edge is named twice");
     for (const [source, target] of edges) {
       if (source === target) invalidValue("a node cannot depend on itself");
       const exists = source.dependents.has(target);
       if (exists === (change === connect)) {
-        invalidValue(`node ${target.handle} ${exists ? "already depends" : "does not depend"} on ${source.handle}`);
+        invalidValue(
+          `node ${target.handle} ${exists ? "already depends" : "does not depend"} on ${source.handle}`,
+        );
       }
     }
     for (const [source, target] of edges) change(source, target);
@@ -49,7 +54,9 @@ export function graphFunctions(registry: Graphs): Functions {
   function gaugeOf(device: number, attribute: hipGraphMemAttributeType): Gauge {
     const { used, reserved } = registry.memoryUse[context.deviceAt(device).ordinal];
     checkEnum(hipGraphMemAttributeType, attribute, "hipGraphMemAttributeType");
-    return attribute === hipGraphMemAttrUsedMemCurrent || attribute === hipGraphMemAttrUsedMemHigh ? used : reserved;
+    return attribute === hipGraphMemAttrUsedMemCurrent || attribute === hipGraphMemAttrUsedMemHigh
+      ? used
+      : reserved;
   }
 
   return {
@@ -64,7 +71,8 @@ export function graphFunctions(registry: Graphs): Functions {
     },
     hipGraphClone(handle) {
       const graph = graphs.get(handle);
-      if (graph.hasMemoryNodes) fail("hipErrorNotSupported", "a graph that allocates or frees memory cannot be cloned");
+      if (graph.hasMemoryNodes)
+        fail("hipErrorNotSupported", "a graph that allocates or frees memory cannot be cloned");
       return graph.clone().handle;
     },
     hipGraphNodeFindInClone(original, handle) {
@@ -74,7 +82,8 @@ export function graphFunctions(registry: Graphs): Functions {
     },
     hipGraphDestroyNode(handle) {
       const node = nodes.get(handle);
-      if (usesMemoryBlock(node.content)) fail("hipErrorNotSupported", "a memory node goes only with its graph");
+      if (usesMemoryBlock(node.content))
+        fail("hipErrorNotSupported", "a memory node goes only with its graph");
       node.graph.remove(node);
     },
     hipGraphAddDependencies: (graph, from, to) => changeEdges(graph, from, to, connect),
@@ -119,7 +128,9 @@ export function graphFunctions(registry: Graphs): Functions {
       if (flags !== hipUserObjectFlags.hipUserObjectNoDestructorSync) {
         invalidValue("the flags must be hipUserObjectNoDestructorSync");
       }
-      return userObjects.add(new UserObject(checkedCount(references), () => destroy(pointer), context.faults));
+      return userObjects.add(
+        new UserObject(checkedCount(references), () => destroy(pointer), context.faults),
+      );
     },
     hipUserObjectRetain: (object, count) => userObjects.get(object).retain(checkedCount(count)),
     hipUserObjectRelease: (object, count) => userObjects.get(object).release(checkedCount(count)),

@@ -13,11 +13,11 @@ import { linearOperand, placeOf, type UserMemory } from "../memory/places.ts";
 import {
   COOPERATIVE_LAUNCH,
   COOPERATIVE_MODULE_LAUNCH,
+  eitherArguments,
   type LaunchRequest,
   type LaunchRoute,
   launchOperation,
   MODULE_LAUNCH,
-  eitherArguments,
   NO_ARGUMENTS,
   RUNTIME_LAUNCH,
 } from "../modules/launch.ts";

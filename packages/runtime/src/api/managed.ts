@@ -13,7 +13,7 @@ import {
   hipMemRangeCoherencyMode,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
-import { checkEnum, checkFlags, fail, hex, invalidValue } from "../errors.ts";
+import { checkEnum, checkFlags, fail, hex, invalidValue, paddedList } from "../errors.ts";
 import { PageRange } from "../memory/advice.ts";
 import { type Allocation, contains } from "../memory/allocation.ts";
 import type { Functions } from "./functions.ts";
@@ -99,7 +99,7 @@ export function managedFunctions(context: Context): Functions {
         return [pagesOf(pointer, count).lastPrefetchLocation];
       case hipMemRangeAttribute.hipMemRangeAttributeAccessedBy: {
         const accessors = pagesOf(pointer, count).accessors(context.info.count);
-        return Array.from({ length: bytes / INT_BYTES }, (_, slot) => accessors[slot] ?? hipInvalidDeviceId);
+        return paddedList(accessors, bytes / INT_BYTES, hipInvalidDeviceId);
       }
       case hipMemRangeAttribute.hipMemRangeAttributeCoherencyMode: {
         const allocation = holderOf(pointer, count);

@@ -8,7 +8,7 @@ import {
   hipSynchronizationPolicy,
 } from "@hipts/core";
 import type { Context } from "../context.ts";
-import { checkEnum, checkFlags, fail, invalidValue } from "../errors.ts";
+import { checkEnum, checkFlags, fail, invalidValue, paddedList } from "../errors.ts";
 import { allDone } from "../streams/marker.ts";
 import { Stream } from "../streams/stream.ts";
 import type { Functions } from "./functions.ts";
@@ -66,7 +66,7 @@ export function streamFunctions(context: Context): Functions {
     hipExtStreamGetCUMask(handle, words) {
       if (words < fullMask.length) invalidValue(`the mask needs ${fullMask.length} words, not ${words}`);
       const mask = computeUnitMasks.get(context.stream(handle)) ?? fullMask;
-      return Array.from({ length: words }, (_, word) => mask[word] ?? 0);
+      return paddedList(mask, words, 0);
     },
     hipStreamDestroy(handle) {
       if (handle === 0 || handle === hipStreamLegacy || handle === hipStreamPerThread) {

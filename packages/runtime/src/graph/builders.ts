@@ -7,19 +7,18 @@ import {
   hipGraphNodeType,
   type hipHostNodeParams,
   type hipKernelNodeParams,
-  type hipMemAllocNodeParams,
   hipMemAllocationType,
+  type hipMemAllocNodeParams,
   type hipMemcpy3DParms,
   hipMemcpyKind,
   type hipMemsetParams,
 } from "@hipts/core";
-import { eitherArguments } from "../modules/launch.ts";
 import type { Context } from "../context.ts";
 import { checkEnum, checkFlags, fail, hex, invalidValue } from "../errors.ts";
 import type { UserMemory } from "../memory/places.ts";
 import { copy3D, driverCopy, fill2D, linearCopy, symbolCopy } from "../memory/transfers.ts";
 import { batchOperations } from "../memory/values.ts";
-import { COOPERATIVE_LAUNCH, launchOperation, RUNTIME_LAUNCH } from "../modules/launch.ts";
+import { COOPERATIVE_LAUNCH, eitherArguments, launchOperation, RUNTIME_LAUNCH } from "../modules/launch.ts";
 import { type CopyOperation, type FillOperation, isHostPlace, type Place } from "../streams/operations.ts";
 import type { Content, KernelAttributes } from "./content.ts";
 import { MemoryBlock } from "./graph-memory.ts";
@@ -36,14 +35,20 @@ export function kernelContent(
   const args = eitherArguments(kernelParams, extra)?.slice() ?? null;
   const request = { kernel: func, grid: gridDim, block: blockDim, sharedBytes: sharedMemBytes, args };
   const route = attributes?.cooperative ? COOPERATIVE_LAUNCH : RUNTIME_LAUNCH;
-  return { kind: "kernel", operation: launchOperation(context, route, request, context.current.ordinal), attributes };
+  return {
+    kind: "kernel",
+    operation: launchOperation(context, route, request, context.current.ordinal),
+    attributes,
+  };
 }
 
 function checkAttributes({ accessPolicyWindow: window }: KernelAttributes): void {
   if (!window) return;
   if (window.num_bytes > 0) invalidValue("this device's access policy window has 0 bytes");
-  if (!(window.hitRatio >= 0 && window.hitRatio <= 1)) invalidValue(`hitRatio ${window.hitRatio} is not in 0 to 1`);
-  if (window.missProp === hipAccessProperty.hipAccessPropertyPersisting) invalidValue("missProp cannot be persisting");
+  if (!(window.hitRatio >= 0 && window.hitRatio <= 1))
+    invalidValue(`hitRatio ${window.hitRatio} is not in 0 to 1`);
+  if (window.missProp === hipAccessProperty.hipAccessPropertyPersisting)
+    invalidValue("missProp cannot be persisting");
 }
 
 export function copyContent({ context }: Graphs, parameters: hipMemcpy3DParms): Content<"copy"> {
@@ -97,7 +102,15 @@ export function fillContent({ context }: Graphs, parameters: hipMemsetParams): C
     invalidValue(`the element size is ${elementSize}, not 1, 2 or 4`);
   }
   if (width === 0 || height === 0) invalidValue(`the area ${width} x ${height} is empty`);
-  const operation = fill2D(context, dst, height === 1 ? width * elementSize : pitch, value, width, height, elementSize);
+  const operation = fill2D(
+    context,
+    dst,
+    height === 1 ? width * elementSize : pitch,
+    value,
+    width,
+    height,
+    elementSize,
+  );
   return { kind: "fill", operation: operation as FillOperation, parameters };
 }
 
@@ -105,8 +118,15 @@ export function hostContent(_: Graphs, { fn, userData }: hipHostNodeParams): Con
   return { kind: "host", operation: { kind: "host", callback: fn ?? invalidValue("fn is null"), userData } };
 }
 
-export function eventContent({ context }: Graphs, kind: "recordEvent" | "waitEvent", handle: number): Content {
-  return { kind, operation: { kind, event: context.events.get(handle, "hipErrorInvalidValue"), external: true } };
+export function eventContent(
+  { context }: Graphs,
+  kind: "recordEvent" | "waitEvent",
+  handle: number,
+): Content {
+  return {
+    kind,
+    operation: { kind, event: context.events.get(handle, "hipErrorInvalidValue"), external: true },
+  };
 }
 
 export function batchContent({ context }: Graphs, parameters: hipBatchMemOpNodeParams): Content<"batch"> {
@@ -126,7 +146,8 @@ export function allocateContent(
 ): Content<"allocate"> {
   const { poolProps, bytesize, accessDescs } = parameters;
   if (bytesize === 0) invalidValue("bytesize is 0");
-  if (poolProps.allocType !== hipMemAllocationType.hipMemAllocationTypePinned) invalidValue("allocType must be pinned");
+  if (poolProps.allocType !== hipMemAllocationType.hipMemAllocationTypePinned)
+    invalidValue("allocType must be pinned");
   const ordinal = context.ordinalOf(poolProps.location);
   for (const { location } of accessDescs) context.ordinalOf(location);
   const block = spare ?? new MemoryBlock(context, memoryUse[ordinal], bytesize, ordinal);
@@ -148,7 +169,11 @@ function blockAt({ memory }: Context, pointer: number): MemoryBlock {
 }
 
 /** For the calls that take any kind of node. */
-export function anyContent(graphs: Graphs, parameters: hipGraphNodeParams, attributes?: KernelAttributes): Content {
+export function anyContent(
+  graphs: Graphs,
+  parameters: hipGraphNodeParams,
+  attributes?: KernelAttributes,
+): Content {
   const { type } = parameters;
   const member = <Name extends keyof hipGraphNodeParams>(name: Name): NonNullable<hipGraphNodeParams[Name]> =>
     parameters[name] ?? invalidValue(`a node of type ${hipGraphNodeType[type]} needs the member "${name}"`);

@@ -13,7 +13,8 @@ import type { Graph, GraphNode } from "./graph.ts";
 import type { MemoryBlock } from "./graph-memory.ts";
 import type { Graphs } from "./graphs.ts";
 
-interface CapturedRecord {
+export interface CapturedRecord {
+  readonly capture: Capture;
   readonly tails: readonly GraphNode[];
   /** The event's queued record at the time. A newer one means that the event has left the capture. */
   readonly queued: EventRecord | undefined;
@@ -22,7 +23,6 @@ interface CapturedRecord {
 export class Capture {
   readonly id = newHandle();
   readonly origin: CapturingStream;
-  readonly events = new Map<Event, CapturedRecord>();
   /** Captured nodes that must end up before the origin's last work. */
   readonly toJoin = new Set<GraphNode>();
   invalidated = false;
@@ -49,13 +49,17 @@ export class Capture {
 
   /** The nodes that an event stands for, if this capture has its latest record. */
   tailsOf(event: Event): readonly GraphNode[] | undefined {
-    const captured = this.events.get(event);
-    return captured?.queued === event.record ? captured?.tails : undefined;
+    const captured = this.graphs.capturedEvents.get(event);
+    return captured?.capture === this && captured.queued === event.record ? captured.tails : undefined;
   }
 
   checkValid(): void {
     if (!this.invalidated) return;
-    fail("hipErrorStreamCaptureInvalidated", "an earlier call was refused, which ruined the capture", "End it and begin again.");
+    fail(
+      "hipErrorStreamCaptureInvalidated",
+      "an earlier call was refused, which ruined the capture",
+      "End it and begin again.",
+    );
   }
 
   /** The capture is over even if this throws. */
@@ -68,7 +72,11 @@ export class Capture {
     this.checkValid();
     if (unjoined) {
       const hint = "Record an event on each forked stream, and have the first stream wait for it.";
-      fail("hipErrorStreamCaptureUnjoined", "a forked stream has work that the first stream does not wait for", hint);
+      fail(
+        "hipErrorStreamCaptureUnjoined",
+        "a forked stream has work that the first stream does not wait for",
+        hint,
+      );
     }
     return this.graph;
   }
@@ -97,9 +105,12 @@ export class CapturingStream implements StreamCapture {
   }
 
   add(operation: Operation): void {
-    this.capture.checkValid();
-    if (operation.kind !== "recordEvent" || operation.external) this.#append(capturedContent(operation));
-    else this.capture.events.set(operation.event, { tails: this.liveTails, queued: operation.event.record });
+    const { capture } = this;
+    capture.checkValid();
+    if (operation.kind === "recordEvent" && !operation.external) {
+      const { event } = operation;
+      capture.graphs.capturedEvents.set(event, { capture, tails: this.liveTails, queued: event.record });
+    } else this.#append(capturedContent(operation));
   }
 
   allocate(size: number, { ordinal }: Pool): number {

@@ -88,7 +88,8 @@ export class Captures implements CaptureRules {
   }
 
   #join(stream: Stream, source: Capture, event: Event): void {
-    if (stream.role === "null") fail("hipErrorInvalidHandle", "the null stream cannot wait for a captured event");
+    if (stream.role === "null")
+      fail("hipErrorInvalidHandle", "the null stream cannot wait for a captured event");
     source.checkValid();
     const member = capturing(stream) ?? source.include(stream);
     if (member.capture !== source) {

@@ -48,7 +48,9 @@ interface Contents {
 }
 
 export type NodeKind = keyof Contents;
-export type Content<Kind extends NodeKind = NodeKind> = { [K in Kind]: Contents[K] & { readonly kind: K } }[Kind];
+export type Content<Kind extends NodeKind = NodeKind> = {
+  [K in Kind]: Contents[K] & { readonly kind: K };
+}[Kind];
 
 export const NODE_TYPES: Readonly<Record<NodeKind, hipGraphNodeType>> = {
   kernel: hipGraphNodeType.hipGraphNodeTypeKernel,

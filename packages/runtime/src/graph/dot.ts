@@ -9,7 +9,11 @@ const FLAGS = hipGraphDebugDotFlags;
 
 /** Each kind's title, which is AMD's, and the flag that asks for its parameters. */
 const STYLES: Readonly<Record<NodeKind, readonly [title: string, shape: string, flag?: number]>> = {
-  kernel: ["KERNEL", "octagon", FLAGS.hipGraphDebugDotFlagsKernelNodeParams | FLAGS.hipGraphDebugDotFlagsKernelNodeAttributes],
+  kernel: [
+    "KERNEL",
+    "octagon",
+    FLAGS.hipGraphDebugDotFlagsKernelNodeParams | FLAGS.hipGraphDebugDotFlagsKernelNodeAttributes,
+  ],
   copy: ["MEMCPY", "trapezium", FLAGS.hipGraphDebugDotFlagsMemcpyNodeParams],
   fill: ["MEMSET", "invtrapezium", FLAGS.hipGraphDebugDotFlagsMemsetNodeParams],
   host: ["HOST", "rectangle", FLAGS.hipGraphDebugDotFlagsHostNodeParams],
@@ -43,7 +47,12 @@ function attributes({ content, handle }: GraphNode, flags: number): string {
   const [title, shape, flag = 0] = STYLES[content.kind];
   const wants = (wanted: number): boolean => (flags & (wanted | FLAGS.hipGraphDebugDotFlagsVerbose)) !== 0;
   const [summary, details] = describe(content);
-  const lines = [title, summary, wants(flag) && details, wants(FLAGS.hipGraphDebugDotFlagsHandles) && `handle ${handle}`];
+  const lines = [
+    title,
+    summary,
+    wants(flag) && details,
+    wants(FLAGS.hipGraphDebugDotFlagsHandles) && `handle ${handle}`,
+  ];
   const label = lines.flatMap((line) => (line ? [line.replace(/["\\]/g, "\\$&")] : [])).join("\\n");
   return `[shape="${shape}", label="${label}"]`;
 }
@@ -53,17 +62,26 @@ function describe(content: Content): [summary?: string, details?: string] {
     case "kernel": {
       const { function: kernel, grid, block, dynamicSharedBytes, cooperative } = content.operation;
       const shape = [grid, block].map(({ x, y, z }: Dimensions) => `(${x},${y},${z})`).join(",");
-      return [kernel.signature.name, `<<<${shape},${dynamicSharedBytes}>>>${cooperative ? " cooperative" : ""}`];
+      return [
+        kernel.signature.name,
+        `<<<${shape},${dynamicSharedBytes}>>>${cooperative ? " cooperative" : ""}`,
+      ];
     }
     case "copy": {
       if (!content.operation) return [];
       const { from, to, extent } = content.operation;
       const { width, height, depth } = extent;
-      return [`${side(from)}to${side(to)}, ${width * height * depth} bytes`, `from ${pointer(from)} to ${pointer(to)}`];
+      return [
+        `${side(from)}to${side(to)}, ${width * height * depth} bytes`,
+        `from ${pointer(from)} to ${pointer(to)}`,
+      ];
     }
     case "fill": {
       const { to, extent, value, elementBytes } = content.operation;
-      return [`${extent.width * extent.height * extent.depth} bytes`, `${elementBytes}-byte ${value} at ${pointer(to)}`];
+      return [
+        `${extent.width * extent.height * extent.depth} bytes`,
+        `${elementBytes}-byte ${value} at ${pointer(to)}`,
+      ];
     }
     case "host":
       return [undefined, `userData ${hex(content.operation.userData)}`];

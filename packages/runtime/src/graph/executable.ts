@@ -36,7 +36,11 @@ class Replay {
   check(): void {
     for (const { live, address } of this.#needs) {
       if (live) continue;
-      invalidValue(address ? `the graph uses ${hex(address)}, which has been freed` : "a kernel's module has been unloaded");
+      invalidValue(
+        address
+          ? `the graph uses ${hex(address)}, which has been freed`
+          : "a kernel's module has been unloaded",
+      );
     }
     this.#virtualTransfers.forEach(checked);
   }
@@ -68,7 +72,10 @@ export class Executable {
     readonly flags: number,
   ) {
     if (graph.executables > 0 && graph.hasMemoryNodes) {
-      fail("hipErrorNotSupported", "a graph that allocates or frees memory can have one executable at a time");
+      fail(
+        "hipErrorNotSupported",
+        "a graph that allocates or frees memory can have one executable at a time",
+      );
     }
     this.#plan = new Plan(graph);
     this.#planChanged();
@@ -81,7 +88,10 @@ export class Executable {
       this.#plan.forEachStep((step) => steps.set(step.node, step));
       this.#stepOfNode = steps;
     }
-    return this.#stepOfNode.get(node.handle) ?? invalidValue("the node was not in the graph when it was instantiated");
+    return (
+      this.#stepOfNode.get(node.handle) ??
+      invalidValue("the node was not in the graph when it was instantiated")
+    );
   }
 
   /** The content has the node's kind. */
@@ -130,7 +140,8 @@ export class Executable {
     replay.check();
     const { capture } = stream;
     if (capture) {
-      if (replay.memoryChanges.length > 0) fail("hipErrorNotSupported", "a graph with memory nodes cannot be captured");
+      if (replay.memoryChanges.length > 0)
+        fail("hipErrorNotSupported", "a graph with memory nodes cannot be captured");
       for (const operation of replay.operations) capture.add(operation);
       return;
     }

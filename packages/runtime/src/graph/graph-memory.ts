@@ -52,7 +52,8 @@ export class MemoryBlock implements AllocationOwner {
   }
 
   free(): void {
-    if (!this.#allocated) invalidValue(`no launch of its graph has left ${hex(this.allocation.address)} allocated`);
+    if (!this.#allocated)
+      invalidValue(`no launch of its graph has left ${hex(this.allocation.address)} allocated`);
     this.allocated = false;
     this.#discardIfUnused();
   }

@@ -36,7 +36,8 @@ export class GraphNode {
   }
 
   contentOf<Kind extends NodeKind>(kind: Kind): Content<Kind> {
-    if (this.#content.kind !== kind) invalidValue(`the node's kind is "${this.#content.kind}", not "${kind}"`);
+    if (this.#content.kind !== kind)
+      invalidValue(`the node's kind is "${this.#content.kind}", not "${kind}"`);
     return this.#content as Content<Kind>;
   }
 }
@@ -99,7 +100,9 @@ export class Graph {
   }
 
   edges(): [from: GraphNode, to: GraphNode][] {
-    return [...this.nodes.values()].flatMap((from) => [...from.dependents].map((to): [GraphNode, GraphNode] => [from, to]));
+    return [...this.nodes.values()].flatMap((from) =>
+      [...from.dependents].map((to): [GraphNode, GraphNode] => [from, to]),
+    );
   }
 
   /**
@@ -117,7 +120,8 @@ export class Graph {
     for (const node of this.nodes.values()) update(node, node.dependencies.size);
     for (let next = 0, nextLate = 0; next < order.length || nextLate < late.length; next++) {
       if (next === order.length) order.push(late[nextLate++]);
-      for (const dependent of order[next].dependents) update(dependent, (waitingFor.get(dependent) as number) - 1);
+      for (const dependent of order[next].dependents)
+        update(dependent, (waitingFor.get(dependent) as number) - 1);
     }
     return order.length === this.nodes.size ? order : undefined;
   }

@@ -2,6 +2,8 @@ import type { Context } from "../context.ts";
 import { invalidValue } from "../errors.ts";
 import { HandleTable } from "../handles.ts";
 import { Gauge } from "../memory/pool.ts";
+import type { Event } from "../streams/event.ts";
+import type { CapturedRecord } from "./capture.ts";
 import type { Executable } from "./executable.ts";
 import { Graph, type GraphNode, type GraphTables } from "./graph.ts";
 import type { GraphMemoryUse } from "./graph-memory.ts";
@@ -11,6 +13,7 @@ export class Graphs implements GraphTables {
   readonly graphs = new HandleTable<Graph>("graph", "hipErrorInvalidValue");
   readonly nodes = new HandleTable<GraphNode>("graph node", "hipErrorInvalidValue");
   readonly executables = new HandleTable<Executable>("executable graph", "hipErrorInvalidValue");
+  readonly capturedEvents = new WeakMap<Event, CapturedRecord>();
   /** By ordinal. */
   readonly memoryUse: readonly GraphMemoryUse[];
 

@@ -58,7 +58,13 @@ export function driverCopyParameters(content: Content<"copy">): HIP_MEMCPY3DInit
       [`${end}Height`]: ysize,
     };
   };
-  return { ...side("dst", to), ...side("src", from), WidthInBytes: extent.width, Height: extent.height, Depth: extent.depth };
+  return {
+    ...side("dst", to),
+    ...side("src", from),
+    WidthInBytes: extent.width,
+    Height: extent.height,
+    Depth: extent.depth,
+  };
 }
 
 export function fillParameters({ operation, parameters }: Content<"fill">): hipMemsetParams {

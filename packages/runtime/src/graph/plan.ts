@@ -50,7 +50,9 @@ export class Plan {
     this.runOrder = this.#steps;
     if (nodes.some(mayWaitForOthers)) {
       const stepOf = new Map(nodes.map((node, index) => [node, this.#steps[index]]));
-      this.runOrder = (graph.sorted(mayWaitForOthers) as GraphNode[]).map((node) => stepOf.get(node) as PlanStep);
+      this.runOrder = (graph.sorted(mayWaitForOthers) as GraphNode[]).map(
+        (node) => stepOf.get(node) as PlanStep,
+      );
     }
   }
 
@@ -92,10 +94,16 @@ function stepMismatch(step: PlanStep, earlier: PlanStep, sameDevice: boolean): M
   const results = hipGraphExecUpdateResult;
   const found = (result: hipGraphExecUpdateResult, problem: string): Mismatch => ({ result, node, problem });
   if (content.kind !== before.kind) {
-    return found(results.hipGraphExecUpdateErrorNodeTypeChanged, `a ${before.kind} node became a ${content.kind} node`);
+    return found(
+      results.hipGraphExecUpdateErrorNodeTypeChanged,
+      `a ${before.kind} node became a ${content.kind} node`,
+    );
   }
   if (!sameDevice && content.kind !== "host" && content.kind !== "empty") {
-    return found(results.hipGraphExecUpdateErrorUnsupportedFunctionChange, "the graph belongs to another device");
+    return found(
+      results.hipGraphExecUpdateErrorUnsupportedFunctionChange,
+      "the graph belongs to another device",
+    );
   }
   if (content.kind === "copy" && before.kind === "copy" && content.direction !== before.direction) {
     return found(results.hipGraphExecUpdateErrorParametersChanged, "a copy's kind has changed");

@@ -44,7 +44,13 @@ export function placeOf(context: Context, operand: Operand, extent: Extent): Pla
   const found = memory.find(pointer);
   if (!found) {
     if (!memory.isPageable(pointer, offset + span)) memory.refuse(pointer, name);
-    return { bytes: context.device.hostView(address, span), programAddress: address, rowPitch, slicePitch, registered: false };
+    return {
+      bytes: context.device.hostView(address, span),
+      programAddress: address,
+      rowPitch,
+      slicePitch,
+      registered: false,
+    };
   }
   if (!contains(found, address, span)) {
     invalidValue(

@@ -204,7 +204,13 @@ export function checked<T extends Transfer>(transfer: T): T {
   return transfer;
 }
 
-function pitchedCopy(context: Context, dst: Side, src: Side, extent: Extent, direction: hipMemcpyKind): CopyOperation | undefined {
+function pitchedCopy(
+  context: Context,
+  dst: Side,
+  src: Side,
+  extent: Extent,
+  direction: hipMemcpyKind,
+): CopyOperation | undefined {
   if (isEmpty(extent)) return undefined;
   const place = (name: string, side: Side): Place => {
     const found = placeOf(context, operandOf(name, side, extent), extent);

@@ -1,8 +1,8 @@
 /** Checks a wait for a value in memory, or a write of one, and gives its operation. */
 import {
+  hipMemcpyKind,
   type hipStreamBatchMemOpParams,
   hipStreamBatchMemOpType,
-  hipMemcpyKind,
   hipStreamWaitValueAnd,
   hipStreamWaitValueEq,
   hipStreamWaitValueGte,
@@ -10,10 +10,10 @@ import {
 } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { fail, invalidValue } from "../errors.ts";
-import { devicePlaceOf, linearOperand } from "./places.ts";
-import { checked, linearFill } from "./transfers.ts";
 import type { DevicePlace, Operation } from "../streams/operations.ts";
 import { line } from "../streams/pieces.ts";
+import { devicePlaceOf, linearOperand } from "./places.ts";
+import { checked, linearFill } from "./transfers.ts";
 
 const MAX_BATCH = 256;
 
@@ -50,7 +50,13 @@ export function writeOperation(context: Context, bytes: 4 | 8, pointer: number, 
     slicePitch: 8,
     registered: false,
   };
-  return checked({ kind: "copy", to: placeAt(context, pointer, bytes), from, extent: line(bytes), direction: hipMemcpyKind.hipMemcpyHostToDevice });
+  return checked({
+    kind: "copy",
+    to: placeAt(context, pointer, bytes),
+    from,
+    extent: line(bytes),
+    direction: hipMemcpyKind.hipMemcpyHostToDevice,
+  });
 }
 
 /** Checks the entries of `hipStreamBatchMemOp`, or of its graph node. */
@@ -81,4 +87,3 @@ export function batchOperations(
       : writeOperation(context, bytes, entry.address, value);
   });
 }
-

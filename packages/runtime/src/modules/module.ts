@@ -147,7 +147,9 @@ export class Module implements AllocationOwner {
     const pitches = { rowPitch: size, slicePitch: size };
     const to = { memory: allocation, address, ...pitches };
     const from = { bytes, registered: false, ...pitches };
-    this.context.scheduler.control.replay([{ kind: "copy", to, from, extent: line(size), direction: hipMemcpyKind.hipMemcpyHostToDevice }]);
+    this.context.scheduler.control.replay([
+      { kind: "copy", to, from, extent: line(size), direction: hipMemcpyKind.hipMemcpyHostToDevice },
+    ]);
   }
 
   #initialBytes(global: Global, size: number, globalAddresses: readonly number[]): Uint8Array {

@@ -175,8 +175,8 @@ export class Stream {
         this.#follow(nullStream.mark());
       }
     } else if (this.#ahead.size > 0) {
-        for (const stream of this.#ahead) this.#follow(stream.mark());
-        this.#ahead.clear();
+      for (const stream of this.#ahead) this.#follow(stream.mark());
+      this.#ahead.clear();
     }
     this.#version++;
     scheduler.noteWork(this);
