@@ -42,7 +42,7 @@ type FormMaker = (t: Fixture, target: number, source: (value: number) => number)
 /** Most calls differ only in their names and in the arguments that describe the node. */
 function formOf<Args extends unknown[]>(
   type: hipGraphNodeType,
-  args: (value: number) => NoInfer<Args>,
+  args: (value: number) => [...NoInfer<Args>],
   add: (graph: number, dependencies: number[], count: number, ...args: NoInfer<Args>) => number,
   set: (node: number, ...args: NoInfer<Args>) => void,
   setInExecutable: (executable: number, node: number, ...args: Args) => void,
@@ -74,7 +74,7 @@ const FORMS = {
       FILL,
       (value) => [setInt(target, value), hip.hipCtxGetCurrent()],
       hip.hipDrvGraphAddMemsetNode,
-      (node, parameters) => hip.hipGraphMemsetNodeSetParams(node, parameters),
+      (node, parameters, _context) => hip.hipGraphMemsetNodeSetParams(node, parameters),
       hip.hipDrvGraphExecMemsetNodeSetParams,
     ),
   "memcpy-1d": ({ hip }, target, source) =>
@@ -113,7 +113,7 @@ const FORMS = {
         hip.hipCtxGetCurrent(),
       ],
       hip.hipDrvGraphAddMemcpyNode,
-      (node, parameters) => hip.hipDrvGraphMemcpyNodeSetParams(node, parameters),
+      (node, parameters, _context) => hip.hipDrvGraphMemcpyNodeSetParams(node, parameters),
       hip.hipDrvGraphExecMemcpyNodeSetParams,
       hip.hipDrvGraphMemcpyNodeGetParams,
     ),
