@@ -11,7 +11,9 @@
 #include <hipts/heap.h>
 #include <hipts/indices.h>
 #include <hipts/integer_intrinsics.h>
+#include <hipts/math.h>
 #include <hipts/min_max.h>
+#include <hipts/rounding_intrinsics.h>
 #include <hipts/synchronization.h>
 #include <hipts/vector_operators.h>
 #include <hipts/warp.h>
