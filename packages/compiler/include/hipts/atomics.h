@@ -6,6 +6,7 @@
 namespace __hipts {
 
 template <class Value> using AtomicNumber = If<__is_arithmetic(Value) && sizeof(Value) >= 4, Value>;
+template <class Value> using AtomicBits = If<__is_arithmetic(Value) && sizeof(Value) >= 2, Value>;
 template <class Value> using AtomicInteger = If<__is_integral(Value) && sizeof(Value) >= 4, Value>;
 
 template <int scope, class Value> __HIPTS_DEVICE Value exchange(Value* address, Value value) {
@@ -20,21 +21,6 @@ template <int scope, class Value> __HIPTS_DEVICE Value compareExchange(Value* ad
   __scoped_atomic_compare_exchange_n((Bits*)address, &seen, bitCast<Bits>(desired), false, __ATOMIC_RELAXED,
                                      __ATOMIC_RELAXED, scope);
   return bitCast<Value>(seen);
-}
-
-/** Replaces a 16-bit value through its 32-bit word, the least that has atomics. Gives the old value. */
-template <class Update> __HIPTS_DEVICE unsigned short updateHalfWord(unsigned short* address, Update update) {
-  const u32 offset = (__UINTPTR_TYPE__)address & 2;
-  const u32 shift = offset * 8;
-  u32* word = (u32*)((char*)address - offset);
-  u32 seen = __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
-  for (;;) {
-    const unsigned short before = seen >> shift;
-    const u32 desired = seen ^ u32(before ^ update(before)) << shift;
-    const u32 found = compareExchange<__MEMORY_SCOPE_DEVICE>(word, seen, desired);
-    if (found == seen) return before;
-    seen = found;
-  }
 }
 
 }  // namespace __hipts
@@ -53,7 +39,7 @@ template <class Update> __HIPTS_DEVICE unsigned short updateHalfWord(unsigned sh
   __HIPTS_ATOMIC(atomicOr##suffix, AtomicInteger, fetch_or, scope)                                       \
   __HIPTS_ATOMIC(atomicXor##suffix, AtomicInteger, fetch_xor, scope)                                     \
   template <class Value>                                                                                 \
-  __HIPTS_DEVICE __hipts::AtomicNumber<Value> atomicCAS##suffix(Value* address, __hipts::Converted<Value> expected, \
+  __HIPTS_DEVICE __hipts::AtomicBits<Value> atomicCAS##suffix(Value* address, __hipts::Converted<Value> expected, \
                                                                 __hipts::Converted<Value> desired) {     \
     return __hipts::compareExchange<scope>(address, expected, desired);                                  \
   }                                                                                                      \
@@ -80,10 +66,3 @@ __HIPTS_ATOMIC(safeAtomicAdd, AtomicNumber, fetch_add, __MEMORY_SCOPE_DEVICE)
 __HIPTS_ATOMIC(safeAtomicMin, AtomicNumber, fetch_min, __MEMORY_SCOPE_DEVICE)
 __HIPTS_ATOMIC(safeAtomicMax, AtomicNumber, fetch_max, __MEMORY_SCOPE_DEVICE)
 __HIPTS_DEVICE void atomicAddNoRet(float* address, float value) { atomicAdd(address, value); }
-
-template <class Value>
-__HIPTS_DEVICE __hipts::If<__is_same(Value, unsigned short), Value> atomicCAS(Value* address,
-                                                                              __hipts::Converted<Value> expected,
-                                                                              __hipts::Converted<Value> desired) {
-  return __hipts::updateHalfWord(address, [=](Value seen) { return seen == expected ? desired : seen; });
-}

@@ -12,13 +12,7 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
 #define __maxnreg__(registers)
-
-#ifdef __LP64__
-// Kernels launched from TypeScript have no C++ host side to share the variable with.
-#define __managed__ __device__
-#else
 #define __managed__ __attribute__((managed))
-#endif
 
 // Without debug information of their own, these take the line of the user's call.
 #define __HIPTS_DEVICE __device__ inline __attribute__((always_inline, nodebug))

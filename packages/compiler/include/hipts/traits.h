@@ -22,7 +22,7 @@ template <bool first, class First, class Second> struct Choose { using Type = Fi
 template <class First, class Second> struct Choose<false, First, Second> { using Type = Second; };
 template <bool first, class First, class Second> using Either = typename Choose<first, First, Second>::Type;
 
-template <class Value> using BitsOf = Either<sizeof(Value) == 8, u64, u32>;
+template <class Value> using BitsOf = Either<sizeof(Value) == 8, u64, Either<sizeof(Value) == 2, u16, u32>>;
 
 template <class Value> constexpr bool isNumber = __is_arithmetic(Value) || __is_enum(Value);
 

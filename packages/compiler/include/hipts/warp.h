@@ -48,7 +48,7 @@ template <class Value, class Visit> __HIPTS_DEVICE void visitLanes(u64 members, 
 }
 
 template <class Value> __HIPTS_DEVICE u64 matchingLanes(u64 members, Value value) {
-  using Bits = BitsOf<Value>;
+  using Bits = BitsOf<decltype(+value)>;
   const Bits own = bitCast<Bits>(+value);
   u64 matching = 0;
   visitLanes(members, own, [&](int lane, Bits other) { matching |= u64(other == own) << lane; });

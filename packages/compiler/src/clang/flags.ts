@@ -37,6 +37,8 @@ export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }:
     ...["-x", "hip", `-std=${std}`, "-fgnuc-version=4.2.1", "-fhip-new-launch-api", "-fforce-enable-int128"],
     ...["-fcxx-exceptions", "-fexceptions", "-fignore-exceptions"],
     ...["-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks"],
+    // As on a GPU, a float that does not fit an integer type saturates.
+    "-fno-strict-float-cast-overflow",
     // GPU code copies floats through `int4` and the like, and expects that to work.
     "-relaxed-aliasing",
     ...["SIGNAL", "MMAN", "PROCESS_CLOCKS", "GETPID"].map((feature) => `-D_WASI_EMULATED_${feature}`),
@@ -55,6 +57,8 @@ export function deviceCommand(fileName: string, options: DeviceOptions): string[
   return [
     ...["clang", "-cc1", "-triple", device, "-aux-triple", host, "-fcuda-is-device"],
     ...["-fcuda-allow-variadic-functions", "-fconvergent-functions", "-fno-threadsafe-statics"],
+    // There is no run-time library to multiply or divide a `std::complex`.
+    "-complex-range=improved",
     ...["-debug-info-kind=standalone", "-O2", "-fno-jump-tables"],
     // Threads become the SIMD lanes later, so unrolling by parts only makes the code larger.
     ...["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"],

@@ -61,29 +61,22 @@ __HIPTS_DIRECTED directedSqrt(Real x) {
   else return redirect<rounding>(Rounded<Real>{sqrt(x), residual(x, sqrt(x), sqrt(x))});
 }
 
-/** Out of range gives the nearest end, and NaN gives zero. */
-template <class Integer, class Real> __HIPTS_ANYWHERE Integer saturate(Real x) {
-  constexpr bool isSigned = Integer(-1) < 0;
-  constexpr Integer greatest = ~0ull >> (64 - 8 * sizeof(Integer) + isSigned), least = ~greatest;
-  return x >= Real(greatest) ? greatest : x > Real(least) ? Integer(x) : isnan(x) ? 0 : least;
+/** Rounds an integer or a double to a float or a double. */
+template <class To, class From> __HIPTS_ANYWHERE Rounded<To> nearestTo(From from) {
+  const To nearest = from;
+  const From back = nearest;
+  // The greatest integers round up to a value that saturates on the way back.
+  constexpr To beyond = 2 * To(1ull << (8 * sizeof(From) - 1 - (From(-1) < 0)));
+  return {nearest, To(from < back | (__is_integral(From) & nearest == beyond) ? -1 : from > back)};
 }
 
+/** An integer result saturates, and NaN gives zero. */
 template <Rounding rounding, class To, class From> __HIPTS_ANYWHERE To convert(From from) {
-  if constexpr (__is_integral(To)) {
-    return saturate<To>(rounding == Rounding::nearest ? rint(from)
-                        : rounding == Rounding::up    ? ceil(from)
-                        : rounding == Rounding::down  ? floor(from)
-                                                      : from);
-  } else if constexpr (__is_integral(From)) {
-    const To nearest = from;
-    // The greatest integers round up to a value that does not convert back.
-    constexpr To beyond = 2 * To(1ull << (8 * sizeof(From) - 1 - (From(-1) < 0)));
-    const From back = saturate<From>(nearest);
-    return redirect<rounding>(Rounded<To>{nearest, To(nearest == beyond | from < back ? -1 : from > back)});
-  } else {
-    const To nearest = from;
-    return redirect<rounding>(Rounded<To>{nearest, To(from < nearest ? -1 : from > nearest)});
-  }
+  if constexpr (!__is_integral(To)) return redirect<rounding>(nearestTo<To>(from));
+  else if constexpr (rounding == Rounding::nearest) return rint(from);
+  else if constexpr (rounding == Rounding::up) return ceil(from);
+  else if constexpr (rounding == Rounding::down) return floor(from);
+  else return from;
 }
 
 }  // namespace __hipts

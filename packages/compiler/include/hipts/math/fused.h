@@ -10,7 +10,7 @@ template <class Real> struct Rounded { Real value, error; };
 
 /** An inexact sum ends in a 1 bit, so that it cannot pass for a tie when it is rounded again. */
 __HIPTS_REAL roundToOdd(Pair<Real> sum) {
-  if (sum.low == 0) return sum.high;
+  if (!(fabs(sum.low) > 0)) return sum.high;
   return bitCast<Real>(bitsOf(sum.high) - (signbit(sum.high) != signbit(sum.low)) | 1);
 }
 

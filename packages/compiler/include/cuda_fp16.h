@@ -1,0 +1,3 @@
+// Half precision has the same names in CUDA.
+#pragma once
+#include <hip/hip_fp16.h>

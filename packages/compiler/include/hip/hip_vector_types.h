@@ -1,0 +1,3 @@
+// float4 and its relatives.
+#pragma once
+#include <hipts/vector_operators.h>
