@@ -13,7 +13,7 @@ template <class Element, unsigned rank> struct HIP_vector_type;
 #define __HIPTS_VECTOR_CONSTRUCTORS(rank, ...)                                                         \
   HIP_vector_type() = default;                                                                         \
   template <class Other>                                                                               \
-  __HIPTS_ANYWHERE constexpr explicit HIP_vector_type(const HIP_vector_type<Other, rank>& other)       \
+  __HIPTS_ANYWHERE explicit HIP_vector_type(const HIP_vector_type<Other, rank>& other)                 \
       : HIP_vector_type(0) {                                                                           \
     for (unsigned index = 0; index < rank; index++) (*this)[index] = Element(other[index]);            \
   }                                                                                                    \
@@ -22,7 +22,7 @@ template <class Element, unsigned rank> struct HIP_vector_type;
 
 #define __HIPTS_VECTOR_MEMBERS(selection)                                                              \
   using value_type = Element;                                                                          \
-  __HIPTS_ANYWHERE constexpr Element& operator[](unsigned index) { return selection; }                 \
+  __HIPTS_ANYWHERE Element& operator[](unsigned index) { return selection; }                           \
   __HIPTS_ANYWHERE constexpr const Element& operator[](unsigned index) const { return selection; }
 
 namespace __hipts {

@@ -1,10 +1,12 @@
 import type { Compilation, CompileOptions } from "@hipts/core";
 import { encodeCodeObject, structureModule, UnsupportedError, validateModule } from "@hipts/kernel-ir";
+import type { Defines } from "../clang/defines.ts";
 import { type FileEntry, type FileTable, FOLDERS, normalizePath, sourceFiles } from "../clang/files.ts";
 import { type DeviceOptions, deviceCommand } from "../clang/flags.ts";
 import { compileError, describeUnsupported, presentLog } from "../diagnostics.ts";
 import { readLlvm } from "../llvm/index.ts";
 import { takeLoweredNames, withNameExpressions } from "../name-expressions.ts";
+import { dialectDefines, omissionDefines } from "../prelude.ts";
 import type { DiskReads, JobContext } from "./protocol.ts";
 
 export interface KernelOptions extends CompileOptions, DeviceOptions {}
@@ -22,7 +24,14 @@ export async function compileKernels(
   const { fileName, headers, instantiate = [] } = options;
   const sources = { [fileName]: withNameExpressions(source, instantiate) };
   const files = sourceFiles({ ...options, include, disk, sources });
-  const { succeeded, stdout, stderr } = await toolchain.run(deviceCommand(fileName, options), files);
+  const texts = { ...headers, ...sources };
+  const defines = { ...dialectDefines(texts), ...options.defines };
+  const omissions = omissionDefines(texts, Object.values(defines).map(String));
+  const run = (more: Defines): ReturnType<typeof toolchain.run> =>
+    toolchain.run(deviceCommand(fileName, { ...options, defines: { ...defines, ...more } }), files);
+  let result = await run(omissions);
+  if (!result.succeeded && Object.keys(omissions).length > 0) result = await run({});
+  const { succeeded, stdout, stderr } = result;
   const log = presentLog(stderr);
   if (!succeeded) throw compileError(log);
 
