@@ -105,6 +105,27 @@ importers:
         specifier: ^1.2.2
         version: 1.2.2
 
+  packages/program:
+    dependencies:
+      '@bjorn3/browser_wasi_shim':
+        specifier: ^0.4.2
+        version: 0.4.2
+      '@hipts/compiler':
+        specifier: workspace:^
+        version: link:../compiler
+      '@hipts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@hipts/kernel-ir':
+        specifier: workspace:^
+        version: link:../kernel-ir
+      '@hipts/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@hipts/threads':
+        specifier: workspace:^
+        version: link:../threads
+
   packages/runtime:
     dependencies:
       '@hipts/core':

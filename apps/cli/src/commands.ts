@@ -16,6 +16,12 @@ export const commands: Readonly<Record<string, Command>> = {
     summary: "Show which backends work here, with their devices and limits",
     load: () => import("./doctor.ts"),
   },
+  run: {
+    usage:
+      "[--backend B] [--devices N] [--warp-size 32|64] [--check] [-I DIR] [-D NAME[=VALUE]] [-std=STD] FILE... [-- ARGS]",
+    summary: "Compile and run a whole HIP or CUDA program",
+    load: () => import("./run.ts"),
+  },
   bench: {
     usage: "[--filter TEXT] [--json]",
     summary: "Time the simulator beside PoCL, and check the results",

@@ -76,6 +76,10 @@ export class SimDevice implements Device {
     return this.#machine.workers.hostView(address, size);
   }
 
+  shareHostMemory(): WebAssembly.Memory | undefined {
+    return this.#machine.sharesMemory ? this.#machine.memory.wasm : undefined;
+  }
+
   load(image: ModuleImage): DeviceModule {
     return new SimModule(this.#machine, image);
   }

@@ -7,7 +7,7 @@ import { type FileTable, toBytes } from "./clang/files.ts";
 import type { ClangLocation } from "./clang/location.ts";
 import { checkSourceSize, DEFAULT_TIMEOUT_MS } from "./limits.ts";
 import { ClangWorker } from "./worker/clang-worker.ts";
-import type { KernelOptions } from "./worker/kernels.ts";
+import type { KernelOptions, KernelRequest } from "./worker/kernels.ts";
 import workerHash from "./worker/main.ts?inline-hash";
 import type { Finished, JobName, JobRequest, JobResult } from "./worker/protocol.ts";
 
@@ -44,18 +44,8 @@ export class ClangCompiler implements Compiler {
   }
 
   async compile(source: string | Uint8Array, options: KernelOptions = {}): Promise<Compilation> {
-    checkCompileArguments(source, options);
-    const fileName = clangPath(options.fileName || "kernel.hip");
-    const request = {
-      source: copySource(fileName, source),
-      options: {
-        ...options,
-        fileName,
-        includeDirs: options.includeDirs?.map(clangPath),
-        headers: copyHeaders(options.headers ?? {}),
-      },
-    };
-    return this.run("kernels", structuredClone(request), fileName);
+    const request = kernelRequest(source, options);
+    return this.run("kernels", request, request.options.fileName);
   }
 
   /** Gives a job's result from the cache, or else from the worker. */
@@ -84,6 +74,22 @@ export class ClangCompiler implements Compiler {
   async close(): Promise<void> {
     this.closing.abort(new Error("The compiler is closed."));
   }
+}
+
+/** Checks and copies what the user gave. */
+export function kernelRequest(source: string | Uint8Array, options: KernelOptions): KernelRequest {
+  checkCompileArguments(source, options);
+  const fileName = clangPath(options.fileName || "kernel.hip");
+  const request = {
+    source: copySource(fileName, source),
+    options: {
+      ...options,
+      fileName,
+      includeDirs: options.includeDirs?.map(clangPath),
+      headers: copyHeaders(options.headers ?? {}),
+    },
+  };
+  return structuredClone(request);
 }
 
 function copySource(name: string, contents: string | Uint8Array): Uint8Array {

@@ -10,6 +10,7 @@ export type * from "./api/types.generated.ts";
 export * from "./api/values.ts";
 export * from "./backend.ts";
 export * from "./compiler.ts";
+export { Connection } from "./connection.ts";
 export * from "./error.ts";
 export * from "./open.ts";
 export * from "./signature.ts";

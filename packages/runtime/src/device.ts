@@ -165,6 +165,11 @@ export interface Device {
    * freed. Commands see what the host wrote before they were queued.
    */
   hostView(address: number, size: number): Uint8Array;
+  /**
+   * For whole programs, before anything is allocated. From then on, each region that the host reaches lies in
+   * this shared memory at its own address. Its maximum is 65535 pages, and only the device grows it.
+   */
+  shareHostMemory?(): WebAssembly.Memory | undefined;
   load(image: ModuleImage): DeviceModule;
   createQueue(ordinal: number): Queue;
   /** Ends running kernels, even endless ones, and lets go of everything. */

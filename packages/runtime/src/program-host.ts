@@ -1,6 +1,7 @@
 import type { HipError } from "@hipts/core";
 import type { Context } from "./context.ts";
-import { PAGE_BYTES } from "./memory/address-space.ts";
+import { fail, hex } from "./errors.ts";
+import { PAGE_BYTES, type Span } from "./memory/address-space.ts";
 
 /**
  * What a whole C++ program needs beyond the API. Its own memory lies in the runtime's address space, so its
@@ -9,9 +10,34 @@ import { PAGE_BYTES } from "./memory/address-space.ts";
 export class ProgramHost {
   constructor(private readonly context: Context) {}
 
-  /** Declares that the program's data and stack are at these addresses, below the device's `firstAddress`. */
-  adoptMemory(address: number, size: number): void {
-    this.context.memory.adoptPageable({ address, size });
+  /** Comes first. Sets aside the addresses that the program was linked for, and gives the memory that it runs in. */
+  claimMemory(start: number, end: number): WebAssembly.Memory {
+    const { device, info } = this.context;
+    const memory =
+      device.shareHostMemory?.() ??
+      fail(
+        "hipErrorNotSupported",
+        `${info.name} cannot share memory with a program`,
+        "A page needs COOP and COEP headers.",
+      );
+    const address = this.lendMemory(end - info.firstAddress);
+    if (address === 0 || address > start)
+      fail("hipErrorOutOfMemory", `there is no room for a program of ${end} bytes`);
+    return memory;
+  }
+
+  /** The allocation or reserved range that holds an address. */
+  rangeAt(address: number): (Span & { readonly onHost: boolean }) | undefined {
+    const found = this.context.memory.find(address);
+    return (
+      found && { address: found.address, size: found.size, onHost: found.kind !== "reserved" && found.onHost }
+    );
+  }
+
+  /** Says for a message what lies at an address. */
+  describe(address: number): string {
+    const isOnDevice = this.rangeAt(address)?.onHost === false;
+    return `${hex(address)}, ${this.context.memory.describe(address)}${isOnDevice ? ", which is device memory" : ""}`;
   }
 
   /** More memory for the program's heap, aligned to 64 KiB. Returns its address, or 0 if there is none. */

@@ -145,11 +145,10 @@ test("a registered array and its mirror each keep the other's changes", async ()
 test("a program's own memory is pageable until it is registered", async () => {
   const { hip, device, runtime } = await openManual();
   device.flow();
-  runtime.program.adoptMemory(0, 4096);
   const heap = runtime.program.lendMemory(65536);
   const pointer = hip.hipMalloc(1);
-  device.bytes[2000] = 4;
-  await hip.hipMemcpyHtoD(pointer, 2000, 1);
+  device.bytes[heap + 2000] = 4;
+  await hip.hipMemcpyHtoD(pointer, heap + 2000, 1);
   hip.hipMemsetAsync(hip.hipMalloc(1), 0, 1, 0);
   hip.hipMemcpyDtoHAsync(heap + 3, pointer, 1, 0);
   await runtime.program.finishHostCopy();

@@ -8,6 +8,8 @@ export interface LanguageOptions {
   readonly defines?: Defines;
   readonly includeDirs?: readonly string[];
   readonly std?: string;
+  /** For the plain C files of a whole program, which get none of HIP. */
+  readonly isC?: boolean;
 }
 
 export interface DeviceOptions extends LanguageOptions {
@@ -32,9 +34,12 @@ const SYSTEM_INCLUDE_DIRS = [
 ];
 
 /** What the host and device passes share: the language, macros, search paths and the form of messages. */
-export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }: LanguageOptions): string[] {
+export function languageFlags(options: LanguageOptions): string[] {
+  const { defines = {}, includeDirs = [], isC, std = isC ? "gnu17" : "c++17" } = options;
+  const systemDirs = SYSTEM_INCLUDE_DIRS.filter((folder) => !isC || !folder.includes("c++"));
   return [
-    ...["-x", "hip", `-std=${std}`, "-fgnuc-version=4.2.1", "-fhip-new-launch-api", "-fforce-enable-int128"],
+    ...["-x", isC ? "c" : "hip", `-std=${std}`],
+    ...["-fgnuc-version=4.2.1", "-fhip-new-launch-api", "-fforce-enable-int128"],
     ...["-fcxx-exceptions", "-fexceptions", "-fignore-exceptions"],
     ...["-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks"],
     // As on a GPU, a float that does not fit an integer type saturates.
@@ -46,8 +51,20 @@ export function languageFlags({ defines = {}, includeDirs = [], std = "c++17" }:
     ...["-ferror-limit", "20", "-disable-free"],
     ...defineFlags(defines),
     ...[FOLDERS.headers, ...includeDirs].flatMap((folder) => ["-I", folder]),
-    ...SYSTEM_INCLUDE_DIRS.flatMap((folder) => ["-internal-isystem", folder]),
-    ...["-include", `${FOLDERS.include}/hip/hip_runtime.h`, "-include", DEFINES_FILE],
+    ...systemDirs.flatMap((folder) => ["-internal-isystem", folder]),
+    ...(isC ? [] : ["-include", `${FOLDERS.include}/hip/hip_runtime.h`]),
+    ...["-include", DEFINES_FILE],
+  ];
+}
+
+export function deviceOptimiserFlags(options: DeviceOptions): string[] {
+  return [
+    "-O2",
+    // Threads become the SIMD lanes later, so unrolling by parts only makes the code larger.
+    ...["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"],
+    // A loop counter that is widened to 64 bits takes twice the vectors, and WGSL has no such type.
+    ...["-mllvm", "-indvars-widen-indvars=false"],
+    ...(options.optimize === false ? ["-disable-llvm-passes"] : []),
   ];
 }
 
@@ -59,12 +76,7 @@ export function deviceCommand(fileName: string, options: DeviceOptions): string[
     ...["-fcuda-allow-variadic-functions", "-fconvergent-functions", "-fno-threadsafe-statics"],
     // There is no run-time library to multiply or divide a `std::complex`.
     "-complex-range=improved",
-    ...["-debug-info-kind=standalone", "-O2", "-fno-jump-tables"],
-    // Threads become the SIMD lanes later, so unrolling by parts only makes the code larger.
-    ...["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"],
-    // A loop counter that is widened to 64 bits takes twice the vectors, and WGSL has no such type.
-    ...["-mllvm", "-indvars-widen-indvars=false"],
-    ...(options.optimize === false ? ["-disable-llvm-passes"] : []),
+    ...["-debug-info-kind=standalone", "-fno-jump-tables", ...deviceOptimiserFlags(options)],
     ...languageFlags(options),
     ...["-emit-llvm", "-o", "-", fileName],
   ];

@@ -1,8 +1,15 @@
 import type { Compilation, CompileOptions } from "@hipts/core";
 import { encodeCodeObject, structureModule, UnsupportedError, validateModule } from "@hipts/kernel-ir";
-import type { Defines } from "../clang/defines.ts";
-import { type FileEntry, type FileTable, FOLDERS, normalizePath, sourceFiles } from "../clang/files.ts";
+import {
+  type FileEntry,
+  type FileSystem,
+  type FileTable,
+  FOLDERS,
+  normalizePath,
+  sourceFiles,
+} from "../clang/files.ts";
 import { type DeviceOptions, deviceCommand } from "../clang/flags.ts";
+import type { ToolResult } from "../clang/toolchain.ts";
 import { compileError, describeUnsupported, presentLog } from "../diagnostics.ts";
 import { readLlvm } from "../llvm/index.ts";
 import { takeLoweredNames, withNameExpressions } from "../name-expressions.ts";
@@ -16,24 +23,47 @@ export interface KernelRequest {
   readonly options: KernelOptions & { readonly fileName: string };
 }
 
+/** Runs Clang. Rejects with its messages if it fails. */
+export async function runClang(
+  command: readonly string[],
+  files: FileSystem,
+  { toolchain }: JobContext,
+): Promise<ToolResult & { readonly log: string }> {
+  const result = await toolchain.run(command, files);
+  const log = presentLog(result.stderr);
+  if (!result.succeeded) throw compileError(log);
+  return { ...result, log };
+}
+
+function runDevicePass(
+  { source, options }: KernelRequest,
+  files: FileSystem,
+  context: JobContext,
+): ReturnType<typeof runClang> {
+  const texts = { ...options.headers, [options.fileName]: source };
+  const defines = { ...dialectDefines(texts), ...options.defines };
+  const omissions = omissionDefines(texts, Object.values(defines).map(String));
+  const run = (more: typeof defines): ReturnType<typeof runClang> =>
+    runClang(
+      deviceCommand(options.fileName, { ...options, defines: { ...defines, ...more } }),
+      files,
+      context,
+    );
+  const attempt = run(omissions);
+  return Object.keys(omissions).length > 0 ? attempt.catch(() => run({})) : attempt;
+}
+
 /** The whole way from C++ to a code object. */
 export async function compileKernels(
   { source, options }: KernelRequest,
-  { toolchain, include, disk, diskReads }: JobContext,
+  context: JobContext,
+  toLlvm = runDevicePass,
 ): Promise<Compilation> {
+  const { include, disk, diskReads } = context;
   const { fileName, headers, instantiate = [] } = options;
   const sources = { [fileName]: withNameExpressions(source, instantiate) };
   const files = sourceFiles({ ...options, include, disk, sources });
-  const texts = { ...headers, ...sources };
-  const defines = { ...dialectDefines(texts), ...options.defines };
-  const omissions = omissionDefines(texts, Object.values(defines).map(String));
-  const run = (more: Defines): ReturnType<typeof toolchain.run> =>
-    toolchain.run(deviceCommand(fileName, { ...options, defines: { ...defines, ...more } }), files);
-  let result = await run(omissions);
-  if (!result.succeeded && Object.keys(omissions).length > 0) result = await run({});
-  const { succeeded, stdout, stderr } = result;
-  const log = presentLog(stderr);
-  if (!succeeded) throw compileError(log);
+  const { stdout, log } = await toLlvm({ source: sources[fileName], options }, files, context);
 
   const { llvm, loweredNames } = takeLoweredNames(stdout, instantiate);
   try {

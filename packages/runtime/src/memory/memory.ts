@@ -20,8 +20,6 @@ export class Memory {
   readonly #everUsed: boolean[] = [];
   /** Ranges of a whole program's memory that `hipHostRegister` has opened to kernels. */
   readonly #registered = new Set<Allocation>();
-  /** A whole program's memory below the address space. */
-  readonly #adopted: Span[] = [];
   /** For each buffer behind a host view, the address of its first byte. */
   readonly #viewedBuffers = new WeakMap<ArrayBufferLike, number>();
 
@@ -114,8 +112,7 @@ export class Memory {
 
   /** Says for a message what lies at an address. `origin` is a pointer into the range that was meant. */
   describe(address: number, origin = address): string {
-    if (address >= 0 && address < PAGE_BYTES && !this.isPageable(address, 1))
-      return "which is null or near it";
+    if (address >= 0 && address < PAGE_BYTES) return "which is null or near it";
     const occupant = this.#space.near(origin) ?? this.#registeredAt(origin, 1);
     if (this.isPageable(address, 1) && !this.find(origin)) return "which is ordinary host memory";
     if (!occupant || occupant.kind === "borrowed") return "which is in no allocation";
@@ -147,16 +144,9 @@ export class Memory {
     return start === undefined ? undefined : start + bytes.byteOffset;
   }
 
-  /** Declares a range below the first address to be a whole program's own memory. */
-  adoptPageable(span: Span): void {
-    this.#adopted.push(span);
-  }
-
   isPageable(address: number, size: number): boolean {
-    if (address === 0) return false;
     const occupant = this.#space.near(address);
-    if (occupant?.kind === "pageable") return occupant.live && contains(occupant, address, size);
-    return this.#adopted.some((span) => contains(span, address, size));
+    return occupant?.kind === "pageable" && occupant.live && contains(occupant, address, size);
   }
 
   register(address: number, size: number, ordinal: number): Allocation {

@@ -1,0 +1,1 @@
+export { type RunOptions, runProgram } from "./run.ts";
