@@ -67,6 +67,18 @@ importers:
         specifier: workspace:^
         version: link:../threads
 
+  packages/backend-webgpu:
+    dependencies:
+      '@hipts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@hipts/kernel-ir':
+        specifier: workspace:^
+        version: link:../kernel-ir
+      '@hipts/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+
   packages/compiler:
     dependencies:
       '@bjorn3/browser_wasi_shim':

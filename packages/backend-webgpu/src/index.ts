@@ -1,0 +1,1 @@
+export type { KernelVariant, WgslKernel } from "./kernel-abi.ts";
