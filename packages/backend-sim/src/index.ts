@@ -7,7 +7,7 @@ import {
 } from "@hipts/core";
 import { createRuntime } from "@hipts/runtime";
 import { SimDevice } from "./device.ts";
-import { canShareMemory, coreCount, hasThreads } from "./platform.ts";
+import { canShareMemory, coreCount, enableBranchHints, hasThreads } from "./platform.ts";
 import { emitKernel } from "./wasm/index.ts";
 
 const MAX_DEVICES = 32;
@@ -31,6 +31,7 @@ async function open(options: BackendOptions): Promise<Backend> {
   if (!found.usable) {
     throw new HipError("hipErrorNoDevice", { detail: `the simulator cannot start: ${found.reason}` });
   }
+  enableBranchHints();
   return createRuntime((host) => new SimDevice(host, options, emitKernel), options);
 }
 

@@ -17,6 +17,12 @@ export function coreCount(): number {
   return isNode ? process.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
 
+/** Kernels mark their rare branches, which V8 follows unasked from 13.7 on. The flag changes nothing else. */
+export function enableBranchHints(): void {
+  if (!isNode || Number.parseFloat(process.versions.v8) >= 13.7) return;
+  process.getBuiltinModule("node:v8").setFlagsFromString("--experimental-wasm-branch-hinting");
+}
+
 export function startWorker<Message>(
   setup: Omit<WorkerSetup, "timeOrigin">,
   events: Pick<ThreadOptions<Message>, "message" | "died">,

@@ -2,11 +2,13 @@
 import type { AtomicOperation, ValueType } from "@hipts/kernel-ir";
 import type { WasmFunction } from "./assembler/function.ts";
 import type { Value } from "./assembler/nodes.ts";
+import type { MemoryInstruction } from "./bounds.ts";
 import { emitFault } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { combine, laneShape, pick, scalarType } from "./lanes.ts";
 import { AREAS, addressReader, laneAddress } from "./memory.ts";
-import { type MemoryInstruction, type Place, withPlace } from "./placement.ts";
+import type { Place } from "./place.ts";
+import { withPlace } from "./placement.ts";
 import { scalarArithmetic } from "./scalar.ts";
 
 type Atomic = MemoryInstruction & { readonly op: "atomic" };
@@ -105,12 +107,10 @@ function sumOfLanes(gang: Gang, vectors: readonly Value[]): Value {
 
 function checkAlignment(gang: Gang, { access: { bytes }, at }: Atomic, address: Value, lane?: Value): Value {
   const { fn } = gang;
-  fn.if(fn.op("i32.and", address, bytes - 1), () =>
-    fn.cold(() => {
-      const pointer = fn.op("i64.extend_i32_u", address);
-      emitFault(gang, { kind: "misaligned", at, lane, address: pointer, bytes, origin: pointer });
-    }),
-  );
+  fn.rarely(fn.op("i32.and", address, bytes - 1), () => {
+    const pointer = fn.op("i64.extend_i32_u", address);
+    emitFault(gang, { kind: "misaligned", at, lane, address: pointer, bytes, origin: pointer });
+  });
   return address;
 }
 

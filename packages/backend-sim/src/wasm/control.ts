@@ -25,7 +25,7 @@ import { emitTrap } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { emitInstruction } from "./instructions.ts";
 import { predicateBits } from "./predicates.ts";
-import { agreement, comparesIndices, whenAll } from "./speculation.ts";
+import { agreement, comparesIndices } from "./speculation.ts";
 
 /** In statements. Longer code gains little from a copy, and takes longer to compile. */
 const MAX_COPY = 120;
@@ -82,7 +82,7 @@ class ControlFlow {
     const { fn, mask } = gang;
     if (!gang.varies(condition)) {
       const truth = gang.scalar(condition);
-      fn.if(truth, () => this.body(body));
+      this.branchOn(truth, body, () => this.body(body));
       gang.mask = truth.constant ? gang.maskOf(fn.integer("i64", 0)) : mask;
       return;
     }
@@ -97,14 +97,25 @@ class ControlFlow {
           !this.affordsCopy(arm)
         )
           continue;
-        whenAll(gang, agreement(gang, condition, wanted), () => this.body(arm));
+        fn.block((failed) => {
+          for (const test of agreement(gang, condition, wanted)) fn.jump(failed, fn.op("i32.eqz", test));
+          this.body(arm);
+        });
         gang.mask = mask;
       }
     }
     const taken = mask.full ? bits : fn.op("i64.and", bits, mask.bits);
     gang.mask = gang.maskOf(taken);
-    fn.if(fn.op("i64.ne", taken, 0), (end) => this.waitingAt(end, body));
+    this.branchOn(fn.op("i64.ne", taken, 0), body, (end) => this.waitingAt(end, body));
     this.goOnWith(fn.op("i64.xor", mask.bits, taken));
+  }
+
+  /** A call clobbers every register. One behind a condition is mostly a library's path for odd inputs. */
+  private branchOn(condition: Value, body: Body, write: (end: Scope) => void): void {
+    const { fn } = this.gang;
+    const rare = body.some(({ op }) => op === "call" || op === "printf" || op === "trap");
+    if (rare && body.every((statement) => !("body" in statement))) fn.rarely(condition, write);
+    else fn.if(condition, write);
   }
 
   private repeatsInFull(statement: Statement): boolean {

@@ -157,10 +157,8 @@ export class Gang {
     const lanes = this.knownLanes();
     if (lanes !== undefined) known(lanes);
     else
-      fn.if(
-        fn.op("i64.eq", mask.bits, this.allLanes),
-        () => known(times(this.lanes, (lane) => lane)),
-        otherwise,
+      fn.rarely(fn.op("i64.ne", mask.bits, this.allLanes), otherwise, () =>
+        known(times(this.lanes, (lane) => lane)),
       );
   }
 

@@ -1,19 +1,37 @@
 /** The Wasm back end: one variant of a kernel becomes a module with the exports of `KernelExports`. */
-import type { Instruction, KernelModule } from "@hipts/kernel-ir";
+import { type Instruction, type KernelModule, UnsupportedError } from "@hipts/kernel-ir";
 import { type KernelVariant, LAUNCH, SCRATCH, type WasmKernel } from "../kernel-abi.ts";
 import type { WasmFunction } from "./assembler/function.ts";
+import { FunctionTooLargeError } from "./assembler/module.ts";
 import { BlockEmitter, keepsMasks, launchReads, suspends } from "./block.ts";
 import { prepareOrigins } from "./extents.ts";
 import { Gang } from "./gang.ts";
 import { emitInstruction } from "./instructions.ts";
 import { times } from "./lanes.ts";
-import { planKernel } from "./plan.ts";
+import { type KernelPlan, planKernel } from "./plan.ts";
 import { fieldReader, Program } from "./program.ts";
 
 const AXES = [SCRATCH.blockX, SCRATCH.blockY, SCRATCH.blockZ];
 
 export function emitKernel(module: KernelModule, kernelIndex: number, variant: KernelVariant): WasmKernel {
-  const plan = planKernel(module, kernelIndex, variant);
+  try {
+    return emitPlan(planKernel(module, kernelIndex, variant));
+  } catch (error) {
+    // Statements that are nested many thousands deep overflow the stack.
+    if (!(error instanceof FunctionTooLargeError || error instanceof RangeError)) throw error;
+    const { signature, function: entry } = module.kernels[kernelIndex];
+    const { file, ...position } =
+      module.locations[module.functions[entry].body.find(({ at }) => at > 0)?.at ?? 0];
+    const advice = "Split it, unroll less, or mark large functions that take no pointers __noinline__.";
+    throw new UnsupportedError(`the kernel ${signature.name} is too large for the simulator. ${advice}`, {
+      ...position,
+      file: module.files[file],
+    });
+  }
+}
+
+function emitPlan(plan: KernelPlan): WasmKernel {
+  const { variant } = plan;
   const program = new Program(plan);
   const words = (count: number) => ({
     params: times(count, () => "i32" as const),

@@ -2,10 +2,12 @@
 
 import type { ValueId, ValueType } from "@hipts/kernel-ir";
 import type { Value } from "./assembler/nodes.ts";
+import type { MemoryInstruction } from "./bounds.ts";
 import { firstLane } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { laneBytes, lowHalves, mapPairs, scalarType, times } from "./lanes.ts";
-import { type MemoryInstruction, type Place, withPlace } from "./placement.ts";
+import type { Place } from "./place.ts";
+import { withPlace } from "./placement.ts";
 
 /** Spill areas that are free once an access has been checked. */
 export const AREAS = { addresses: 0, values: 1, results: 3 } as const;
@@ -52,12 +54,10 @@ export function emitStore(gang: Gang, store: MemoryInstruction): void {
       if (place.stride === bytes && lanes.length === gang.lanes) storeRun(gang, place, value, bytes);
       else storeLanes(gang, place, value, bytes, lanes);
     };
-    gang.splitOnKnownLanes(known, () =>
-      fn.cold(() => {
-        const [addressAt, valueAt] = [addressReader(gang, place), gang.laneReader(AREAS.values, value)];
-        gang.forEachLane((lane) => fn.access(name, addressAt(lane), place.offset, [valueAt(lane)]));
-      }),
-    );
+    gang.splitOnKnownLanes(known, () => {
+      const [addressAt, valueAt] = [addressReader(gang, place), gang.laneReader(AREAS.values, value)];
+      gang.forEachLane((lane) => fn.access(name, addressAt(lane), place.offset, [valueAt(lane)]));
+    });
   });
   if (atomic !== undefined && atomic.order === "acquireRelease") fn.perform("atomic.fence", [0]);
 }

@@ -1,5 +1,6 @@
 /** A pointer's distance from its origin as a sum, which shows how the lanes' addresses lie. */
 import type { Range, ValueId } from "@hipts/kernel-ir";
+import type { WasmFunction } from "./assembler/function.ts";
 import type { Value } from "./assembler/nodes.ts";
 import type { Gang } from "./gang.ts";
 
@@ -62,7 +63,7 @@ export function rangeOfOffset({ constant, terms }: Offset): Range | undefined {
   return Math.max(-low, high) < 2 ** 52 ? [low, high] : undefined;
 }
 
-/** Adds up terms, given one lane of each. Those that are known earliest go first, so that a loop can share them. */
+/** Adds up terms in 64 bits, given one lane of each. */
 export function sumTerms(
   { fn }: Gang,
   start: Value,
@@ -73,7 +74,12 @@ export function sumTerms(
     const value = laneOf(term);
     return fn.op("i64.mul", term.extend ? fn.op(`i64.extend_i32_${term.extend}`, value) : value, term.scale);
   });
-  return [start, ...scaled]
-    .sort((a, b) => a.depth - b.depth)
-    .reduce((sum, value) => fn.op("i64.add", sum, value));
+  return sumByDepth(fn, [start, ...scaled]);
+}
+
+/** Adds those first that are known earliest, so that their sum can move out of a loop. */
+export function sumByDepth(fn: WasmFunction, values: readonly Value[]): Value {
+  return values
+    .toSorted((a, b) => a.depth - b.depth)
+    .reduce((sum, value) => fn.op(`${sum.type}.add`, sum, value));
 }

@@ -29,14 +29,6 @@ export function steppedOf(gang: Gang, value: ValueId): Stepped {
   return { first: gang.scalar(value), stride: gang.facts.shapes[value].stride };
 }
 
-/** Runs `write` if all the tests pass. */
-export function whenAll({ fn }: Gang, tests: readonly Value[], write: () => void): void {
-  fn.block((failed) => {
-    for (const test of tests) fn.jump(failed, fn.op("i32.eqz", test));
-    write();
-  });
-}
-
 /** Whether a condition compares thread indices with bounds, so that whole gangs usually agree on it. */
 export function comparesIndices(gang: Gang, condition: ValueId, depth = 0): boolean {
   if (!gang.varies(condition)) return true;
@@ -103,9 +95,9 @@ export function speculate(gang: Gang, value: ValueId, tests: Value[], depth = 0)
   if (!gang.varies(value)) return steppedOf(gang, value);
   const stride = guessStride(facts, value);
   if (stride === undefined) return undefined;
-  const definition = facts.definitions[value] as Statement;
-  const integers = definition.args.every((arg) => ["i32", "i64"].includes(gang.typeOf(arg)));
-  if (isPureStatement(definition) && integers && depth < MAX_DEPTH) {
+  const definition = facts.definitions[value];
+  const isInteger = (arg: ValueId): boolean => ["i32", "i64"].includes(gang.typeOf(arg));
+  if (definition && isPureStatement(definition) && definition.args.every(isInteger) && depth < MAX_DEPTH) {
     const own: Value[] = [];
     const operands = definition.args.map((arg) => speculate(gang, arg, own, depth + 1));
     const first =

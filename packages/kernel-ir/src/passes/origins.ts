@@ -69,6 +69,14 @@ export function attachOrigins(source: IrFunction): FunctionWithOrigins {
           results: [...results, ...results.filter(isMixed).map(originOf)],
         };
       }
+      case "eq":
+      case "ne":
+      case "ult":
+      case "ule":
+      case "slt":
+      case "sle":
+        if (originOf(args[0]) !== originOf(args[1])) args.forEach(release);
+        return statement;
       case "ptrtoint":
       case "printf":
       case "return":

@@ -13,7 +13,14 @@ export const TYPE_CODES: Readonly<Record<WasmType, number>> = {
   v128: 0x7b,
 };
 
-export function encodeFunction(fn: WasmFunction): number[] {
+export interface EncodedFunction {
+  readonly code: number[];
+  /** The offsets in `code` of the branches that are seldom taken. */
+  readonly rareBranches: number[];
+}
+
+export function encodeFunction(fn: WasmFunction): EncodedFunction {
+  const rareBranches: number[] = [];
   const steps = dropUnused(flatten(fn.body, []));
   const lifetimes = findLifetimes(fn.params, steps);
   const locals = assignLocals(lifetimes.slice(fn.params.length), fn.params.length);
@@ -32,6 +39,7 @@ export function encodeFunction(fn: WasmFunction): number[] {
       continue;
     }
     step.args.forEach(push);
+    if (step.kind !== "operation" && step.rare) rareBranches.push(code.length);
     if (step.kind === "jump") {
       code.push(
         step.args.length > 0 ? 0x0d : 0x0c,
@@ -47,7 +55,7 @@ export function encodeFunction(fn: WasmFunction): number[] {
     }
   }
   code.push(0x0b);
-  return code;
+  return { code, rareBranches };
 }
 
 /** Engines limit the number of locals, and compile in time that grows with it. */

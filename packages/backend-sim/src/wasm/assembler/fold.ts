@@ -20,6 +20,8 @@ export function fold(
       return a - b;
     case "mul":
       return a * b;
+    case "div":
+      return right > 0n ? left / right : undefined;
     case "and":
       return a & b;
     case "or":

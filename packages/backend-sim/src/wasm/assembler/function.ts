@@ -60,7 +60,7 @@ export class WasmFunction {
     );
     if (args[1]?.constant === 0n && ZERO_IS_IDENTITY.test(name)) return args[0];
     if (args[0].constant === 0n && name.endsWith(".add")) return args[1];
-    if (args[1]?.constant === 1n && name.endsWith(".mul")) return args[0];
+    if (args[1]?.constant === 1n && /\.(mul|div_u)$/.test(name)) return args[0];
     const folded = fold(name, args[0].constant, args[1]?.constant);
     if (folded === undefined) return this.opWith(name, [], ...args);
     return this.integer(opcodeNamed(name).result as WasmType, BigInt(folded));
@@ -154,19 +154,30 @@ export class WasmFunction {
     this.preheaders.pop();
   }
 
-  if(condition: Value, write: (end: Scope) => void, otherwise?: () => void): void {
+  if(condition: Value, write: (end: Scope) => void, otherwise?: () => void, rare = false): void {
     if (condition.constant !== undefined) {
       this.block((end) => (condition.constant === 0n ? otherwise?.() : write(end)));
       return;
     }
-    const scope = this.open("if", [condition]);
+    const scope = this.open("if", [condition], rare);
     this.within(scope.body, () => write(scope));
     if (otherwise !== undefined) this.within(scope.otherwise, otherwise);
   }
 
-  jump(target: Scope, condition?: Value): void {
+  /** An `if` whose body is cold. The engine is told so, and keeps its registers for the other path. */
+  rarely(condition: Value, write: (end: Scope) => void, otherwise?: () => void): void {
+    this.if(condition, (end) => this.cold(() => write(end)), otherwise, true);
+  }
+
+  jump(target: Scope, condition?: Value, rare = false): void {
     if (condition?.constant === 0n) return;
-    this.place.nodes.push({ kind: "jump", target, args: condition ? [condition] : [], cold: this.isCold });
+    this.place.nodes.push({
+      kind: "jump",
+      target,
+      args: condition ? [condition] : [],
+      rare,
+      cold: this.isCold,
+    });
   }
 
   /** Code that seldom runs. Nothing is moved out of it, so that it costs the usual path nothing. */
@@ -220,8 +231,8 @@ export class WasmFunction {
     return { id: this.values++, type, depth };
   }
 
-  private open(kind: Scope["kind"], args: readonly Value[]): Scope {
-    const scope: Scope = { kind, args, before: [], body: [], otherwise: [], cold: this.isCold };
+  private open(kind: Scope["kind"], args: readonly Value[], rare = false): Scope {
+    const scope: Scope = { kind, args, before: [], body: [], otherwise: [], rare, cold: this.isCold };
     this.place.nodes.push(scope);
     return scope;
   }

@@ -5,7 +5,12 @@ import { opcodeNamed, unsignedLeb, type WasmType } from "./opcodes.ts";
 import { PIN_TYPES } from "./pins.ts";
 
 const MAX_PAGES = 65536;
-const SECTIONS = { type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 } as const;
+const SECTIONS = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 } as const;
+
+/** The limit that the Wasm JavaScript API sets for all engines. */
+const MAX_FUNCTION_BYTES = 7_654_321;
+
+export class FunctionTooLargeError extends Error {}
 
 type Writer = (fn: WasmFunction) => void;
 
@@ -38,27 +43,45 @@ export class WasmModule<Import extends string> {
   encode(exports: Readonly<Record<string, Callee>>, sharedMemory: boolean): Uint8Array {
     const imports = Object.entries<Callee>(this.imports);
     const bodies: number[][] = [];
+    const hints: number[][] = [];
     for (const write of this.writers) {
-      const fn = new WasmFunction(this.callees[imports.length + bodies.length]);
+      const callee = this.callees[imports.length + bodies.length];
+      const fn = new WasmFunction(callee);
       write(fn);
-      bodies.push(sized(encodeFunction(fn)));
+      const { code, rareBranches } = encodeFunction(fn);
+      if (code.length > MAX_FUNCTION_BYTES) throw new FunctionTooLargeError();
+      bodies.push(sized(code));
+      hints.push(
+        unsignedLeb(callee.index).concat(list(rareBranches.map((offset) => [...unsignedLeb(offset), 1, 0]))),
+      );
     }
-    const types = (list: readonly WasmType[]): number[] => sized(list.map((type) => TYPE_CODES[type]));
+    const types = (names: readonly WasmType[]): number[] => sized(names.map((type) => TYPE_CODES[type]));
     const memory = [...text("env"), ...text("memory"), 2, sharedMemory ? 3 : 1, 1, ...unsignedLeb(MAX_PAGES)];
-    const sections: Record<keyof typeof SECTIONS, number[][]> = {
-      type: this.callees.map(({ params, results }) => [0x60, ...types(params), ...types(results)]),
-      import: [memory, ...imports.map(([name, { index }]) => [...text("env"), ...text(name), 0, index])],
-      function: this.callees.slice(imports.length).map(({ index }) => unsignedLeb(index)),
-      global: PIN_TYPES.map((type) => [TYPE_CODES[type], 1, ...zeroOf(type), 0x0b]),
-      export: Object.entries(exports).map(([name, { index }]) => [...text(name), 0, ...unsignedLeb(index)]),
-      code: bodies,
-    };
-    const encoded = Object.entries(sections).map(([name, items]) =>
-      [SECTIONS[name as keyof typeof SECTIONS] as number].concat(
-        sized(unsignedLeb(items.length).concat(...items)),
+    const sections = [
+      section(
+        "type",
+        this.callees.map(({ params, results }) => [0x60, ...types(params), ...types(results)]),
       ),
-    );
-    return Uint8Array.from([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(...encoded));
+      section("import", [
+        memory,
+        ...imports.map(([name, { index }]) => [...text("env"), ...text(name), 0, index]),
+      ]),
+      section(
+        "function",
+        this.callees.slice(imports.length).map(({ index }) => unsignedLeb(index)),
+      ),
+      section(
+        "global",
+        PIN_TYPES.map((type) => [TYPE_CODES[type], 1, ...zeroOf(type), 0x0b]),
+      ),
+      section(
+        "export",
+        Object.entries(exports).map(([name, { index }]) => [...text(name), 0, ...unsignedLeb(index)]),
+      ),
+      section("custom", hints, text("metadata.code.branch_hint")),
+      section("code", bodies),
+    ];
+    return Uint8Array.from([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(...sections));
   }
 
   private declare(signature: Signature): Callee {
@@ -66,6 +89,14 @@ export class WasmModule<Import extends string> {
     this.callees.push(callee);
     return callee;
   }
+}
+
+function section(name: keyof typeof SECTIONS, items: readonly number[][], heading: number[] = []): number[] {
+  return [SECTIONS[name] as number].concat(sized(heading.concat(list(items))));
+}
+
+function list(items: readonly number[][]): number[] {
+  return unsignedLeb(items.length).concat(items.flat());
 }
 
 function sized(bytes: readonly number[]): number[] {

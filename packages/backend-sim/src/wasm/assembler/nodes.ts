@@ -34,6 +34,8 @@ export interface Scope {
   readonly before: Node[];
   readonly body: Node[];
   readonly otherwise: Node[];
+  /** For an `if`: its condition is seldom true. */
+  readonly rare: boolean;
   readonly cold: boolean;
 }
 
@@ -42,6 +44,7 @@ export interface Jump {
   readonly target: Scope;
   /** The condition, if there is one. */
   readonly args: readonly Value[];
+  readonly rare: boolean;
   readonly cold: boolean;
 }
 
