@@ -1,8 +1,6 @@
 import { HipError, type HipErrorName } from "@hipts/core";
 
-export class CaseFailure extends Error {
-  override readonly name = "CaseFailure";
-}
+type Expected = HipErrorName | readonly HipErrorName[];
 
 function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
@@ -44,14 +42,18 @@ function difference(actual: unknown, expected: unknown, partial: boolean, path =
   return undefined;
 }
 
-/** The last argument of each, `what`, names the subject in the message. */
+/**
+ * A case goes on after a failed assertion, so that one run on scarce hardware shows all that differs.
+ * The last argument, `what`, names the subject in the message.
+ */
 export class Assertions {
   /** A case that asserts nothing fails. */
   assertionCount = 0;
+  readonly problems: string[] = [];
 
   #check(problem: string | undefined | false, what: string | undefined): void {
     this.assertionCount++;
-    if (problem) throw new CaseFailure(what ? `${what}: ${problem}` : problem);
+    if (problem) this.problems.push(what ? `${what}: ${problem}` : problem);
   }
 
   ok(condition: unknown, what: string): void {
@@ -77,8 +79,9 @@ export class Assertions {
     this.#check(actual.length === 0 && "there are no elements", what);
     for (let index = 0; index < actual.length; index++) {
       const wanted = typeof expected === "function" ? expected(index) : expected;
-      if (!Object.is(actual[index], wanted))
-        this.#check(difference(actual[index], wanted, false, `[${index}]`), what);
+      if (Object.is(actual[index], wanted)) continue;
+      this.#check(difference(actual[index], wanted, false, `[${index}]`), what);
+      return;
     }
   }
 
@@ -92,37 +95,31 @@ export class Assertions {
   }
 
   /** A call that does not block throws this error, or one of these. */
-  throws(expected: HipErrorName | readonly HipErrorName[], call: () => unknown): HipError {
-    let result: unknown;
+  throws(expected: Expected, call: () => unknown): HipError {
     try {
-      result = call();
+      const result = call();
+      if (!(result instanceof Promise)) return this.#checkError("success", expected, call);
+      result.catch(() => {});
+      return this.#checkError("a promise", expected, call);
     } catch (error) {
       return this.#checkError(error, expected, call);
     }
-    if (result instanceof Promise) {
-      result.catch(() => {});
-      throw new CaseFailure(`${call} returned a promise, expected it to throw ${expected}`);
-    }
-    throw new CaseFailure(`${call} succeeded, expected ${expected}`);
   }
 
   /** A call that blocks rejects with this error, or one of these. */
-  async rejects(
-    expected: HipErrorName | readonly HipErrorName[],
-    call: () => Promise<unknown>,
-  ): Promise<HipError> {
-    const pending = call();
-    try {
-      await pending;
-    } catch (error) {
-      return this.#checkError(error, expected, call);
-    }
-    throw new CaseFailure(`${call} succeeded, expected ${expected}`);
+  async rejects(expected: Expected, call: () => Promise<unknown>): Promise<HipError> {
+    const outcome = await call().then(
+      () => "success",
+      (error: unknown) => error,
+    );
+    return this.#checkError(outcome, expected, call);
   }
 
-  #checkError(error: unknown, expected: HipErrorName | readonly HipErrorName[], call: unknown): HipError {
-    const fits = error instanceof HipError && [expected].flat().includes(error.name);
-    this.#check(!fits && `${call} gave ${error}, expected ${expected}`, undefined);
-    return error as HipError;
+  #checkError(outcome: unknown, expected: Expected, call: () => unknown): HipError {
+    const error = outcome instanceof HipError ? outcome : undefined;
+    const fits = error && [expected].flat().includes(error.name);
+    const source = `${call}`.replace(/^(async )?\(\) => /, "").replace(/\s+/g, " ");
+    this.#check(!fits && `expected ${expected} from ${source}, got ${outcome}`, undefined);
+    return error ?? new HipError("hipErrorUnknown");
   }
 }

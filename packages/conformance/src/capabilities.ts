@@ -27,6 +27,7 @@ export const CAPABILITIES = {
   memoryPools: attribute("hipDeviceAttributeMemoryPoolsSupported"),
   virtualMemory: attribute("hipDeviceAttributeVirtualMemoryManagementSupported"),
   streamWaitValue: attribute("hipDeviceAttributeCanUseStreamWaitValue"),
+  noInterprocessSharing: (gpu) => gpu.properties(0).ipcEventSupported === 0,
   noImages: not(attribute("hipDeviceAttributeImageSupport")),
 } satisfies Record<string, Reported>;
 

@@ -5,6 +5,7 @@ import {
   hipMemcpyKind,
   type Kernel,
   type Module,
+  open,
   type TypedArray,
 } from "@hipts/core";
 import { Assertions } from "./assertions.ts";
@@ -89,6 +90,24 @@ export class Fixture extends Assertions {
   /** Gives work that should be held back the time to show that it is not. */
   pause(milliseconds = 10): Promise<void> {
     return new Promise((resolve) => setTimeout(resolve, milliseconds));
+  }
+
+  /** Polls until `query` no longer throws `hipErrorNotReady`. */
+  async until(query: () => void): Promise<void> {
+    try {
+      query();
+    } catch (error) {
+      if ((error as Error).name !== "hipErrorNotReady") throw error;
+      await this.pause(1);
+      await this.until(query);
+    }
+  }
+
+  /** A second gpu on the same backend. */
+  async openAnother(): Promise<Gpu> {
+    const gpu = await open(this.#workbench.options);
+    this.defer(() => gpu.close());
+    return gpu;
   }
 
   /** Runs when the case ends, latest first. */

@@ -1,5 +1,4 @@
 import type { OpenOptions } from "@hipts/core";
-import { CaseFailure } from "./assertions.ts";
 import type { Calls } from "./call-watcher.ts";
 import { CAPABILITIES } from "./capabilities.ts";
 import { type Case, type Kernels, matches } from "./case.ts";
@@ -24,11 +23,12 @@ export interface CaseResult {
 type Verdict = Pick<CaseResult, "outcome" | "message">;
 
 const DEFAULT_SECONDS = 30;
+const MAX_PROBLEMS = 10;
 
 async function withinTime(seconds: number, work: Promise<void>): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new CaseFailure(`timed out after ${seconds} s`)), seconds * 1000);
+    timer = setTimeout(() => reject(new Error(`timed out after ${seconds} s`)), seconds * 1000);
   });
   await Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
@@ -42,7 +42,7 @@ async function perform(testCase: Case, fixture: Fixture, workbench: Workbench): 
     throw error;
   }
   await fixture.runDeferred();
-  if (fixture.assertionCount === 0) throw new CaseFailure("the case asserted nothing");
+  if (fixture.assertionCount === 0) throw new Error("the case asserted nothing");
   if (!testCase.isolated) await workbench.tidy();
 }
 
@@ -72,18 +72,19 @@ export class Runner {
     this.#workbench ??= await Workbench.open(this.#options, this.#codeObjects);
     const workbench = this.#workbench;
     const gap = this.#gapFor(id, workbench.gpu.properties(0).name);
-    let failure: string | undefined;
-    let calls: Calls = {};
+    let problems: string[] = [];
     try {
       const missing = needs.find((capability) => !CAPABILITIES[capability](workbench.gpu));
-      if (missing) return { id, outcome: "skip", message: `needs ${missing}`, milliseconds: 0, calls };
+      if (missing) return { id, outcome: "skip", message: `needs ${missing}`, milliseconds: 0, calls: {} };
       const fixture = new Fixture(workbench, testCase.kernels && (await workbench.load(testCase.kernels)));
+      problems = fixture.problems;
       workbench.watcher.takeCalls();
       await withinTime(testCase.seconds ?? DEFAULT_SECONDS, perform(testCase, fixture, workbench));
     } catch (error) {
-      failure = error instanceof CaseFailure ? error.message : String(error);
+      problems.push(error instanceof Error ? error.message : String(error));
     }
-    calls = workbench.watcher.takeCalls();
+    const calls = workbench.watcher.takeCalls();
+    const failure = problems.length > 0 ? problems.slice(0, MAX_PROBLEMS).join("\n") : undefined;
     if (failure !== undefined || testCase.isolated) await this.close();
     return { id, ...judge(failure, gap), milliseconds: performance.now() - start, calls };
   }

@@ -4,7 +4,10 @@ import { graphCases } from "./cases/graph/index.ts";
 import { runtimeCases } from "./cases/runtime/index.ts";
 import { type CaseResult, Runner, type RunnerOptions } from "./runner.ts";
 
-export const ALL_CASES: readonly Case[] = [...runtimeCases, ...graphCases, ...deviceCases];
+/** Isolated cases go last: a fault can spoil a real card for the rest of the process. */
+export const ALL_CASES: readonly Case[] = [...runtimeCases, ...graphCases, ...deviceCases].sort(
+  (first, second) => Number(first.isolated ?? false) - Number(second.isolated ?? false),
+);
 
 export interface SuiteOptions extends RunnerOptions {
   /** Ids, or starts of ids, to run. By default, everything. */

@@ -11,6 +11,7 @@ export class Workbench {
 
   private constructor(
     readonly gpu: Gpu,
+    readonly options: OpenOptions,
     codeObjects: Map<Kernels, Uint8Array>,
   ) {
     this.watcher = new CallWatcher(gpu.hip);
@@ -22,7 +23,7 @@ export class Workbench {
     const print = (text: string): void => {
       workbench.printed += text;
     };
-    const workbench: Workbench = new Workbench(await open({ ...options, print }), codeObjects);
+    const workbench: Workbench = new Workbench(await open({ ...options, print }), options, codeObjects);
     return workbench;
   }
 

@@ -15,6 +15,7 @@ import {
   expectHeld,
   INVALID_VALUE,
   independentStream,
+  keysOf,
   launchOne,
   pattern,
   readInt,
@@ -32,7 +33,7 @@ const ALLOCATORS = {
   hipMallocHost: (hip, bytes) => hip.hipMallocHost(bytes),
   hipMemAllocHost: (hip, bytes) => hip.hipMemAllocHost(bytes),
 } satisfies Record<string, (hip: HipApi, bytes: number) => number>;
-const call = Object.keys(ALLOCATORS) as (keyof typeof ALLOCATORS)[];
+const call = keysOf(ALLOCATORS);
 
 export const allocationCases = defineCases("allocation", { kernels: BASIC_KERNELS }, (test) => {
   test("holds-data-for-kernels", { params: { call } }, async (t, p) => {

@@ -133,3 +133,8 @@ export function expectNoSuchDevice(
 ): void {
   for (const call of calls) for (const device of [-5, t.gpu.deviceCount]) t.throws(error, () => call(device));
 }
+
+/** A table's keys, as the values of a parameter. */
+export function keysOf<Table extends object>(table: Table): (keyof Table & string)[] {
+  return Object.keys(table) as (keyof Table & string)[];
+}
