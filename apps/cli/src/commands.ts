@@ -11,6 +11,12 @@ export interface Command {
 }
 
 export const commands: Readonly<Record<string, Command>> = {
+  conformance: {
+    usage:
+      "[--backend NAME|all|FILE]... [--filter ID]... [--devices N]... [--warp-size 32|64]... [--json FILE] [--junit FILE] [--list]",
+    summary: "Hold backends to the HIP contract, and compare them side by side",
+    load: () => import("./conformance/command.ts"),
+  },
   doctor: {
     usage: "",
     summary: "Show which backends work here, with their devices and limits",

@@ -37,7 +37,14 @@ export function comparisonTable(runs: readonly Run[]): string {
     ["total", ...runs.map(({ results }) => cell(results))],
   ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => row.map((text, column) => text.padEnd(widths[column])).join("   ").trimEnd()).join("\n");
+  return rows
+    .map((row) =>
+      row
+        .map((text, column) => text.padEnd(widths[column]))
+        .join("   ")
+        .trimEnd(),
+    )
+    .join("\n");
 }
 
 /** XML has no way to write most control characters. */
@@ -62,5 +69,7 @@ export function junitReport(runs: readonly Run[]): string {
       "  </testsuite>",
     ];
   });
-  return ['<?xml version="1.0" encoding="UTF-8"?>', "<testsuites>", ...suites, "</testsuites>", ""].join("\n");
+  return ['<?xml version="1.0" encoding="UTF-8"?>', "<testsuites>", ...suites, "</testsuites>", ""].join(
+    "\n",
+  );
 }

@@ -69,6 +69,7 @@ export class Runner {
   async run(testCase: Case): Promise<CaseResult> {
     const { id, needs = [] } = testCase;
     const start = performance.now();
+    if (testCase.isolated) await this.close();
     this.#workbench ??= await Workbench.open(this.#options, this.#codeObjects);
     const workbench = this.#workbench;
     const gap = this.#gapFor(id, workbench.gpu.properties(0).name);

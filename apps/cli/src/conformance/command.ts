@@ -63,7 +63,9 @@ export async function run(args: string[]): Promise<number> {
   const targets = await findTargets(values.backend);
   const compiler = createCompiler();
   const configurations = targets.flatMap((target) =>
-    deviceCounts.flatMap((devices) => warpSizes.map((warpSize) => ({ ...target, devices, warpSize, compiler, filter }))),
+    deviceCounts.flatMap((devices) =>
+      warpSizes.map((warpSize) => ({ ...target, devices, warpSize, compiler, filter })),
+    ),
   );
 
   const runs: Run[] = [];

@@ -104,7 +104,10 @@ export function virtualMemoryFunctions(context: Context): Functions {
       const allocation = memory.allocate("physical", size, ordinal, GRANULARITY);
       return handles.add({ handle: newHandle(), allocation, properties, retained: 1, mapped: 0 });
     },
-    hipMemGetAllocationPropertiesFromHandle: (handle) => structuredClone(handles.get(handle).properties),
+    hipMemGetAllocationPropertiesFromHandle: (handle) => {
+      const properties = structuredClone(handles.get(handle).properties);
+      return { ...properties, requestedHandleTypes: properties.requestedHandleTypes ?? 0 };
+    },
     hipMemRetainAllocationHandle(pointer) {
       const physical = mappingAt(pointer).memory;
       physical.retained++;

@@ -55,11 +55,12 @@ export const allocationCases = defineCases("allocation", { kernels: BASIC_KERNEL
 
   test("blocks-do-not-overlap", async (t) => {
     const sizes = Array.from({ length: 60 }, (_, index) => 1 + ((index * 7919) % 70_000));
-    const early = sizes.map(t.hip.hipMalloc);
-    await Promise.all(early.filter((_, index) => index % 2).map(t.hip.hipFree));
+    const early = sizes.map((size) => t.hip.hipMalloc(size));
+    await Promise.all(early.filter((_, index) => index % 2).map((pointer) => t.hip.hipFree(pointer)));
     const live = sizes.map((size, index) => (index % 2 ? t.hip.hipMalloc(size) : early[index]));
     for (const [index, pointer] of live.entries()) t.hip.hipMemsetAsync(pointer, index, sizes[index]);
-    for (const [index, pointer] of live.entries()) t.every(await t.read(Uint8Array, pointer, sizes[index]), index);
+    for (const [index, pointer] of live.entries())
+      t.every(await t.read(Uint8Array, pointer, sizes[index]), index);
   });
 
   test("usage-is-counted", async (t) => {
@@ -133,7 +134,8 @@ export const allocationCases = defineCases("allocation", { kernels: BASIC_KERNEL
 
   test("managed-flags", { needs: ["managedMemory"] }, async (t) => {
     const { hip } = t;
-    for (const flags of [hipMemAttachGlobal, hipMemAttachHost]) await hip.hipFree(hip.hipMallocManaged(64, flags));
+    for (const flags of [hipMemAttachGlobal, hipMemAttachHost])
+      await hip.hipFree(hip.hipMallocManaged(64, flags));
     t.throws(INVALID_VALUE, () => hip.hipMallocManaged(64, 0));
     t.throws(INVALID_VALUE, () => hip.hipMallocManaged(64, hipMemAttachGlobal | hipMemAttachHost));
     t.throws(INVALID_VALUE, () => hip.hipMallocManaged(0));

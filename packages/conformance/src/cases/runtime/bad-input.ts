@@ -17,7 +17,10 @@ const { hipMemcpyDefault } = hipMemcpyKind;
 const NOT_OURS = [DESTROYED, INVALID_HANDLE, INVALID_VALUE, "hipErrorNotFound"] as const;
 
 /** Calls that take a handle of each kind. Each would harm or use what the handle names. */
-function callsOn(hip: HipApi, handles: Record<"stream" | "event" | "module", number>): (() => Promise<unknown>)[] {
+function callsOn(
+  hip: HipApi,
+  handles: Record<"stream" | "event" | "module", number>,
+): (() => Promise<unknown>)[] {
   const { stream, event, module } = handles;
   return [
     async () => hip.hipStreamQuery(stream),
@@ -81,7 +84,10 @@ export const badInputCases = defineCases("bad-input", { kernels: BASIC_KERNELS }
     const short = whole.subarray(0, 31);
     const pitched = (ptr: number | Uint8Array): object => ({ ptr, pitch: 8, xsize: 8, ysize: 2 });
     const extent = { width: 8, height: 2, depth: 2 };
-    for (const [to, from] of [[pointer, short], [short, pointer]]) {
+    for (const [to, from] of [
+      [pointer, short],
+      [short, pointer],
+    ]) {
       await t.rejects(INVALID_VALUE, () => hip.hipMemcpy(to, from, 32, hipMemcpyDefault));
       await t.rejects(INVALID_VALUE, () => hip.hipMemcpy2D(to, 8, from, 8, 8, 4, hipMemcpyDefault));
       const volume = { dstPtr: pitched(to), srcPtr: pitched(from), extent, kind: hipMemcpyDefault };
@@ -105,7 +111,8 @@ export const badInputCases = defineCases("bad-input", { kernels: BASIC_KERNELS }
   test("handles-of-the-wrong-kind", async (t) => {
     const { hip } = t;
     const [stream, event, target] = [hip.hipStreamCreate(), hip.hipEventCreate(), newInt(t)];
-    for (const call of callsOn(hip, { stream: event, event: stream, module: stream })) await t.rejects(NOT_OURS, call);
+    for (const call of callsOn(hip, { stream: event, event: stream, module: stream }))
+      await t.rejects(NOT_OURS, call);
     launchOne(t, "store", stream, target, 1);
     hip.hipEventRecord(event, stream);
     t.equal(await readInt(t, target), 1);
@@ -118,7 +125,9 @@ export const badInputCases = defineCases("bad-input", { kernels: BASIC_KERNELS }
     const handles = { stream: stream.handle, event: event.handle, module: module.handle };
     for (const call of callsOn(t.hip, handles)) await t.rejects(NOT_OURS, call);
     const kernel = module.kernel("store");
-    t.throws("hipErrorInvalidDeviceFunction", () => t.hip.hipLaunchKernel(kernel.handle, 1, 1, new Uint8Array(16)));
+    t.throws("hipErrorInvalidDeviceFunction", () =>
+      t.hip.hipLaunchKernel(kernel.handle, 1, 1, new Uint8Array(16)),
+    );
     kernel.launch({ grid: 1, block: 1, stream }, target, 3);
     await event.record(stream).synchronize();
     t.equal(await target.read(), [3]);

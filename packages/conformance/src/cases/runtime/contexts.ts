@@ -17,7 +17,7 @@ export const contextCases = defineCases("context", {}, (test) => {
   test("stack", (t) => {
     const { hip } = t;
     const last = t.gpu.deviceCount - 1;
-    const [lower, upper] = [0, last].map(hip.hipDevicePrimaryCtxRetain);
+    const [lower, upper] = [0, last].map((device) => hip.hipDevicePrimaryCtxRetain(device));
     hip.hipCtxPushCurrent(lower);
     hip.hipCtxPushCurrent(upper);
     t.equal([hip.hipCtxGetCurrent(), hip.hipGetDevice()], [upper, last]);
@@ -28,7 +28,7 @@ export const contextCases = defineCases("context", {}, (test) => {
   test("set-current-replaces-the-top", (t) => {
     const { hip } = t;
     const last = t.gpu.deviceCount - 1;
-    const [first, second] = [0, last].map(hip.hipDevicePrimaryCtxRetain);
+    const [first, second] = [0, last].map((device) => hip.hipDevicePrimaryCtxRetain(device));
     hip.hipCtxPushCurrent(first);
     hip.hipCtxSetCurrent(second);
     t.equal([hip.hipCtxGetDevice(), hip.hipCtxPopCurrent()], [last, second]);

@@ -99,14 +99,18 @@ const cooperativeCases = defineCases("cooperative", { kernels: BASIC_KERNELS }, 
     const launch = { grid: [blocks, 1, 1], block: [threads, 1, 1], values: [totals, rounds] } as const;
     COOPERATIVE_ROUTES[route].launch(t.hip, { ...SMALLEST, ...launch, kernel: t.kernel("passAround") });
     const totalOf = (block: number): number => block + ((block + 1) % blocks) + ((block + 2) % blocks);
-    t.every(await t.read(Int32Array, totals, blocks * threads), (index) => totalOf(Math.floor(index / threads)));
+    t.every(await t.read(Int32Array, totals, blocks * threads), (index) =>
+      totalOf(Math.floor(index / threads)),
+    );
   });
 
   test("refuses", { params, needs }, (t, { route }) => {
     const { launch, badShape } = COOPERATIVE_ROUTES[route];
     const usual = { ...SMALLEST, kernel: t.kernel("store"), values: [newInt(t), 1] };
     const blocks = residentBlocks(t, "store", 256) + 1;
-    t.throws("hipErrorCooperativeLaunchTooLarge", () => launch(t.hip, { ...usual, grid: [blocks, 1, 1], block: [256, 1, 1] }));
+    t.throws("hipErrorCooperativeLaunchTooLarge", () =>
+      launch(t.hip, { ...usual, grid: [blocks, 1, 1], block: [256, 1, 1] }),
+    );
     t.throws(badShape, () => launch(t.hip, { ...usual, block: [0, 1, 1] }));
   });
 
@@ -141,7 +145,9 @@ const spinCases = defineCases("spin", { kernels: SPINNING, needs: ["cooperativeL
     const blocks = Math.min(24, residentBlocks(t, "takeTurns", 64));
     const log = t.upload(new Int32Array(blocks).fill(-1));
     t.kernel("takeTurns").launch({ grid: blocks, block: 64 }, newInt(t), log, Number(order === "later"));
-    t.every(await t.read(Int32Array, log, blocks), (place) => (order === "later" ? blocks - 1 - place : place));
+    t.every(await t.read(Int32Array, log, blocks), (place) =>
+      order === "later" ? blocks - 1 - place : place,
+    );
   });
 
   test("between-streams", { needs: ["concurrentKernels"] }, async (t) => {

@@ -1,4 +1,4 @@
-import { hipMemcpyKind as Kind, hipMemcpySrcAccessOrder } from "@hipts/core";
+import { hipMemcpySrcAccessOrder, hipMemcpyKind as Kind } from "@hipts/core";
 import { defineCases } from "../../case.ts";
 import type { Fixture } from "../../fixture.ts";
 import {
@@ -91,7 +91,10 @@ export const copyCases = defineCases("copy", {}, (test) => {
         t.hip.hipMemcpyDtoH(into, pointer, 4),
       ]),
     );
-    t.every(seen.map(([value]) => value), (index) => index);
+    t.every(
+      seen.map(([value]) => value),
+      (index) => index,
+    );
   });
 
   test("with-stream-waits-for-it", async (t) => {
@@ -102,7 +105,9 @@ export const copyCases = defineCases("copy", {}, (test) => {
     const release = t.hold(stream);
     await expectHeld(t, copy(), release);
     t.equal(received, [3]);
-    await t.rejects(INVALID_VALUE, () => t.hip.hipMemcpyWithStream(0, pointer, 4, Kind.hipMemcpyDefault, stream));
+    await t.rejects(INVALID_VALUE, () =>
+      t.hip.hipMemcpyWithStream(0, pointer, 4, Kind.hipMemcpyDefault, stream),
+    );
   });
 
   test("refuses", { params: { form: FORMS } }, async (t, { form }) => {
@@ -120,7 +125,9 @@ export const copyCases = defineCases("copy", {}, (test) => {
 
   test("destroyed-stream", (t) => {
     const [target, source] = [newInt(t), newInt(t)];
-    t.throws(DESTROYED, () => t.hip.hipMemcpyAsync(target, source, 4, Kind.hipMemcpyDefault, destroyedStream(t)));
+    t.throws(DESTROYED, () =>
+      t.hip.hipMemcpyAsync(target, source, 4, Kind.hipMemcpyDefault, destroyedStream(t)),
+    );
   });
 
   test("batch", async (t) => {
@@ -131,7 +138,9 @@ export const copyCases = defineCases("copy", {}, (test) => {
     t.hip.hipMemcpyBatchAsync(targets, sources, [10, 300], 2, attributes, [0], 1, stream);
     t.equal(await t.read(Uint8Array, targets[0], 10), pattern(10));
     t.equal(await t.read(Uint8Array, targets[1], 300), pattern(300));
-    t.throws(INVALID_VALUE, () => t.hip.hipMemcpyBatchAsync([0], sources, [10], 1, attributes, [0], 1, stream));
+    t.throws(INVALID_VALUE, () =>
+      t.hip.hipMemcpyBatchAsync([0], sources, [10], 1, attributes, [0], 1, stream),
+    );
   });
 
   test("symbol", { params: { form: FORMS }, kernels: BASIC_KERNELS }, async (t, { form }) => {

@@ -12,7 +12,8 @@ export const entryPointCases = defineCases("entry-point", {}, (test) => {
 
   test("a-resolved-function-works", async (t) => {
     const allocate = t.hip.hipGetProcAddress("hipMalloc", 600, 0).pfn as HipApi["hipMalloc"];
-    const fill = t.hip.hipGetDriverEntryPoint("hipMemsetD32", hipEnableDefault).funcPtr as HipApi["hipMemsetD32"];
+    const fill = t.hip.hipGetDriverEntryPoint("hipMemsetD32", hipEnableDefault)
+      .funcPtr as HipApi["hipMemsetD32"];
     const pointer = allocate(4);
     await fill(pointer, 77, 1);
     t.equal(await readInt(t, pointer), 77);
@@ -28,12 +29,9 @@ export const entryPointCases = defineCases("entry-point", {}, (test) => {
   });
 
   test("api-names", (t) => {
-    t.equal([0, 1, 2, 3, 100_000].map(t.hip.hipApiName), [
-      "unknown",
-      "__hipPopCallConfiguration",
-      "__hipPushCallConfiguration",
-      "hipArray3DCreate",
-      "unknown",
-    ]);
+    t.equal(
+      [0, 1, 2, 3, 100_000].map((id) => t.hip.hipApiName(id)),
+      ["unknown", "__hipPopCallConfiguration", "__hipPushCallConfiguration", "hipArray3DCreate", "unknown"],
+    );
   });
 });

@@ -14,10 +14,19 @@ const { hipSuccess, hipErrorOutOfMemory, hipErrorInvalidDevice } = hipError_t;
 export const errorCases = defineCases("error", {}, (test) => {
   test("names-and-strings", (t) => {
     const { hip } = t;
-    t.equal([0, 1, 700].map(hip.hipGetErrorName), ["hipSuccess", INVALID_VALUE, "hipErrorIllegalAddress"]);
-    t.equal([0, 1, 2].map(hip.hipGetErrorString), ["no error", "invalid argument", "out of memory"]);
+    t.equal(
+      [0, 1, 700].map((code) => hip.hipGetErrorName(code)),
+      ["hipSuccess", INVALID_VALUE, "hipErrorIllegalAddress"],
+    );
+    t.equal(
+      [0, 1, 2].map((code) => hip.hipGetErrorString(code)),
+      ["no error", "invalid argument", "out of memory"],
+    );
     t.equal(hip.hipGetErrorName(UNDEFINED_VALUE), "hipErrorUnknown");
-    t.equal([hip.hipDrvGetErrorName(2), hip.hipDrvGetErrorString(2)], ["hipErrorOutOfMemory", "out of memory"]);
+    t.equal(
+      [hip.hipDrvGetErrorName(2), hip.hipDrvGetErrorString(2)],
+      ["hipErrorOutOfMemory", "out of memory"],
+    );
     t.throws(INVALID_VALUE, () => hip.hipDrvGetErrorName(UNDEFINED_VALUE));
     t.throws(INVALID_VALUE, () => hip.hipDrvGetErrorString(UNDEFINED_VALUE));
     t.equal(hip.hiprtcGetErrorString(hiprtcResult.HIPRTC_ERROR_COMPILATION), "HIPRTC_ERROR_COMPILATION");

@@ -52,19 +52,23 @@ export const eventCases = defineCases("event", {}, (test) => {
     t.throws(INVALID_HANDLE, () => hip.hipEventElapsedTime(event, event));
   });
 
-  test("a-wait-keeps-the-record-it-saw", { params: { later: ["record", "destroy"] } }, async (t, { later }) => {
-    const { hip } = t;
-    const event = hip.hipEventCreate();
-    const [slow, waiting, idle] = await Promise.all([0, 1, 2].map(() => independentStream(t)));
-    const release = t.hold(slow);
-    hip.hipEventRecord(event, slow);
-    hip.hipStreamWaitEvent(waiting, event, 0);
-    if (later === "record") {
-      hip.hipEventRecord(event, idle);
-      await hip.hipEventSynchronize(event);
-    } else hip.hipEventDestroy(event);
-    await expectHeld(t, hip.hipStreamSynchronize(waiting), release);
-  });
+  test(
+    "a-wait-keeps-the-record-it-saw",
+    { params: { later: ["record", "destroy"] } },
+    async (t, { later }) => {
+      const { hip } = t;
+      const event = hip.hipEventCreate();
+      const [slow, waiting, idle] = await Promise.all([0, 1, 2].map(() => independentStream(t)));
+      const release = t.hold(slow);
+      hip.hipEventRecord(event, slow);
+      hip.hipStreamWaitEvent(waiting, event, 0);
+      if (later === "record") {
+        hip.hipEventRecord(event, idle);
+        await hip.hipEventSynchronize(event);
+      } else hip.hipEventDestroy(event);
+      await expectHeld(t, hip.hipStreamSynchronize(waiting), release);
+    },
+  );
 
   test("times-a-delay", async (t) => {
     const { hip } = t;
@@ -105,7 +109,11 @@ export const eventCases = defineCases("event", {}, (test) => {
   });
 
   test("create-refuses", (t) => {
-    for (const bad of [UNDEFINED_FLAG, hipEventInterprocess, hipEventReleaseToDevice | hipEventReleaseToSystem]) {
+    for (const bad of [
+      UNDEFINED_FLAG,
+      hipEventInterprocess,
+      hipEventReleaseToDevice | hipEventReleaseToSystem,
+    ]) {
       t.throws(INVALID_VALUE, () => t.hip.hipEventCreateWithFlags(bad));
     }
   });

@@ -10,7 +10,10 @@ export const fillCases = defineCases("fill", {}, (test) => {
     const before = pattern(p.bytes + 8);
     const pointer = t.upload(before);
     await inForm(t, p.form, "hipMemset")(pointer + p.offset, 0x1ff, p.bytes);
-    t.equal(await t.read(Uint8Array, pointer, before.length), before.fill(0xff, p.offset, p.offset + p.bytes));
+    t.equal(
+      await t.read(Uint8Array, pointer, before.length),
+      before.fill(0xff, p.offset, p.offset + p.bytes),
+    );
   });
 
   test("bytes-refuses", { params: { form: FORMS } }, async (t, { form }) => {
@@ -38,7 +41,9 @@ export const fillCases = defineCases("fill", {}, (test) => {
     await fill(ptr + pitch + 3, pitch, 7, 50, 4);
     await t.rejects(INVALID_VALUE, () => fill(ptr, pitch, 9, 100, 7));
     const inside = (x: number, y: number): boolean => x >= 3 && x < 53 && y >= 1 && y < 5;
-    t.every(await t.read(Uint8Array, ptr, pitch * 6), (i) => (inside(i % pitch, Math.floor(i / pitch)) ? 7 : 1));
+    t.every(await t.read(Uint8Array, ptr, pitch * 6), (i) =>
+      inside(i % pitch, Math.floor(i / pitch)) ? 7 : 1,
+    );
   });
 
   test("rows-of-elements", { params: { form: FORMS, bits } }, async (t, p) => {

@@ -28,20 +28,25 @@ const ACTIVE_BLOCKS = {
   runtime: (hip, ...rest) => hip.hipOccupancyMaxActiveBlocksPerMultiprocessor(...rest),
   runtimeWithFlags: (hip, ...rest) => hip.hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(...rest, 0),
   module: (hip, ...rest) => hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(...rest),
-  moduleWithFlags: (hip, ...rest) => hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(...rest, 0),
+  moduleWithFlags: (hip, ...rest) =>
+    hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(...rest, 0),
 } satisfies Record<string, Query<number>>;
 
 const BEST_SHAPE = {
   runtime: (hip, ...rest) => hip.hipOccupancyMaxPotentialBlockSize(...rest),
   module: (hip, ...rest) => hip.hipModuleOccupancyMaxPotentialBlockSize(...rest),
-  moduleWithFlags: (hip, ...rest) => hip.hipModuleOccupancyMaxPotentialBlockSizeWithFlags(...rest, hipOccupancyDefault),
+  moduleWithFlags: (hip, ...rest) =>
+    hip.hipModuleOccupancyMaxPotentialBlockSizeWithFlags(...rest, hipOccupancyDefault),
 } satisfies Record<string, Query<{ gridSize: number; blockSize: number }>>;
 
 export const functionCases = defineCases("function", { kernels: BASIC_KERNELS }, (test) => {
   test("names", (t) => {
     const { hip } = t;
     const handle = hip.hipGetFuncBySymbol(t.kernel("mangled").handle);
-    t.equal([hip.hipKernelNameRef(handle), hip.hipKernelNameRefByPtr(handle, 0)], ["_Z7mangledPf", "_Z7mangledPf"]);
+    t.equal(
+      [hip.hipKernelNameRef(handle), hip.hipKernelNameRefByPtr(handle, 0)],
+      ["_Z7mangledPf", "_Z7mangledPf"],
+    );
     t.equal(hip.hipKernelNameRef(0), null);
     t.throws(NO_FUNCTION, () => hip.hipGetFuncBySymbol(0));
   });
@@ -51,10 +56,18 @@ export const functionCases = defineCases("function", { kernels: BASIC_KERNELS },
     const [rotate, bounded] = [t.kernel("rotate").handle, t.kernel("bounded").handle];
     t.like(hip.hipFuncGetAttributes(rotate), { sharedSizeBytes: 1024 });
     t.like(hip.hipFuncGetAttributes(bounded), { sharedSizeBytes: 0, maxThreadsPerBlock: 64 });
-    t.equal(hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, rotate), 1024);
-    t.equal(hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, bounded), 64);
+    t.equal(
+      hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, rotate),
+      1024,
+    );
+    t.equal(
+      hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, bounded),
+      64,
+    );
     t.throws(NO_FUNCTION, () => hip.hipFuncGetAttributes(0));
-    t.throws(INVALID_HANDLE, () => hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_NUM_REGS, 0));
+    t.throws(INVALID_HANDLE, () =>
+      hip.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_NUM_REGS, 0),
+    );
     t.throws(INVALID_VALUE, () => hip.hipFuncGetAttribute(UNDEFINED_VALUE, rotate));
   });
 
@@ -92,11 +105,14 @@ export const functionCases = defineCases("function", { kernels: BASIC_KERNELS },
     t.throws(INVALID_VALUE, () => hip.hipFuncSetCacheConfig(kernel.handle, UNDEFINED_VALUE));
     t.throws(INVALID_VALUE, () => hip.hipFuncSetSharedMemConfig(kernel.handle, UNDEFINED_VALUE));
     t.throws(NO_FUNCTION, () => hip.hipFuncSetCacheConfig(0, hipFuncCache_t.hipFuncCachePreferL1));
-    t.throws(NO_FUNCTION, () => hip.hipFuncSetSharedMemConfig(0, hipSharedMemConfig.hipSharedMemBankSizeDefault));
+    t.throws(NO_FUNCTION, () =>
+      hip.hipFuncSetSharedMemConfig(0, hipSharedMemConfig.hipSharedMemBankSizeDefault),
+    );
   });
 
   test("active-blocks", { params: { form: keysOf(ACTIVE_BLOCKS) } }, (t, { form }) => {
-    const { maxThreadsPerMultiProcessor, maxSharedMemoryPerMultiProcessor, sharedMemPerBlock } = t.gpu.properties();
+    const { maxThreadsPerMultiProcessor, maxSharedMemoryPerMultiProcessor, sharedMemPerBlock } =
+      t.gpu.properties();
     const blocks = (threads: number, shared: number): number =>
       ACTIVE_BLOCKS[form](t.hip, t.kernel("reverse").handle, threads, shared);
     t.between(blocks(256, 0), 1, maxThreadsPerMultiProcessor / 256);
@@ -119,6 +135,8 @@ export const functionCases = defineCases("function", { kernels: BASIC_KERNELS },
 
   test("occupancy-flags", (t) => {
     const { handle } = t.kernel("add");
-    t.throws(INVALID_VALUE, () => t.hip.hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(handle, 64, 0, UNDEFINED_FLAG));
+    t.throws(INVALID_VALUE, () =>
+      t.hip.hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(handle, 64, 0, UNDEFINED_FLAG),
+    );
   });
 });

@@ -29,7 +29,11 @@ export const hiprtcCases = defineCases("hiprtc", { seconds: 120 }, (test) => {
       for (const name of names) hip.hiprtcAddNameExpression(program, name);
       await hip.hiprtcCompileProgram(program, 2, ["-DSCALE=10", "-std=c++17"]);
       const lowered = names.map((name) => hip.hiprtcGetLoweredName(program, name));
-      t.equal(lowered, ["_ZN5outer3putILi3EiEEvPT0_", "_ZN5outer3putILi4EiEEvPT0_", "_ZN5outer4seedE"], round);
+      t.equal(
+        lowered,
+        ["_ZN5outer3putILi3EiEEvPT0_", "_ZN5outer3putILi4EiEEvPT0_", "_ZN5outer4seedE"],
+        round,
+      );
       t.throws("HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID", () => hip.hiprtcGetLoweredName(program, "other"));
       const code = hip.hiprtcGetCode(program);
       t.equal(hip.hiprtcGetCodeSize(program), code.length);
@@ -38,8 +42,13 @@ export const hiprtcCases = defineCases("hiprtc", { seconds: 120 }, (test) => {
 
       const module = await hip.hipModuleLoadData(code);
       const target = newInt(t);
-      hip.hipModuleLaunchKernel(hip.hipModuleGetFunction(module, lowered[1]), 1, 1, 1, 1, 1, 1, 0, 0, [target]);
-      t.equal([await readInt(t, target), await readInt(t, hip.hipModuleGetGlobal(module, lowered[2]).dptr)], [140, 5]);
+      hip.hipModuleLaunchKernel(hip.hipModuleGetFunction(module, lowered[1]), 1, 1, 1, 1, 1, 1, 0, 0, [
+        target,
+      ]);
+      t.equal(
+        [await readInt(t, target), await readInt(t, hip.hipModuleGetGlobal(module, lowered[2]).dptr)],
+        [140, 5],
+      );
       await hip.hipModuleUnload(module);
     }
   });
@@ -61,7 +70,9 @@ export const hiprtcCases = defineCases("hiprtc", { seconds: 120 }, (test) => {
 
   test("unknown-option", async (t) => {
     const program = create(t, "__global__ void empty() {}");
-    await t.rejects("HIPRTC_ERROR_COMPILATION", () => t.hip.hiprtcCompileProgram(program, 1, ["--no-such-option"]));
+    await t.rejects("HIPRTC_ERROR_COMPILATION", () =>
+      t.hip.hiprtcCompileProgram(program, 1, ["--no-such-option"]),
+    );
     t.match(t.hip.hiprtcGetProgramLog(program), /no-such-option/);
   });
 

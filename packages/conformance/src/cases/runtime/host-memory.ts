@@ -16,18 +16,22 @@ import {
 } from "./support.ts";
 
 export const hostMemoryCases = defineCases("host-memory", { kernels: BASIC_KERNELS }, (test) => {
-  test("kernel-writes-show-after", { params: { wait: ["device", "event", "stream", "query"] } }, async (t, p) => {
-    const { hip } = t;
-    const { pointer, view } = t.gpu.pinned(Int32Array, 1);
-    const event = hip.hipEventCreateWithFlags(0);
-    launchOne(t, "store", 0, pointer, 10);
-    hip.hipEventRecord(event, 0);
-    if (p.wait === "device") await hip.hipDeviceSynchronize();
-    if (p.wait === "event") await hip.hipEventSynchronize(event);
-    if (p.wait === "stream") await hip.hipStreamSynchronize(0);
-    if (p.wait === "query") await t.until(() => hip.hipStreamQuery(0));
-    t.equal(view[0], 10);
-  });
+  test(
+    "kernel-writes-show-after",
+    { params: { wait: ["device", "event", "stream", "query"] } },
+    async (t, p) => {
+      const { hip } = t;
+      const { pointer, view } = t.gpu.pinned(Int32Array, 1);
+      const event = hip.hipEventCreateWithFlags(0);
+      launchOne(t, "store", 0, pointer, 10);
+      hip.hipEventRecord(event, 0);
+      if (p.wait === "device") await hip.hipDeviceSynchronize();
+      if (p.wait === "event") await hip.hipEventSynchronize(event);
+      if (p.wait === "stream") await hip.hipStreamSynchronize(0);
+      if (p.wait === "query") await t.until(() => hip.hipStreamQuery(0));
+      t.equal(view[0], 10);
+    },
+  );
 
   test("host-and-kernels-take-turns", async (t) => {
     const { pointer, view } = t.gpu.pinned(Int32Array, 1);

@@ -20,7 +20,10 @@ export interface Route {
   readonly nullKernel: HipErrorName;
 }
 
-const RUNTIME = { badShape: "hipErrorInvalidConfiguration", nullKernel: "hipErrorInvalidDeviceFunction" } as const;
+const RUNTIME = {
+  badShape: "hipErrorInvalidConfiguration",
+  nullKernel: "hipErrorInvalidDeviceFunction",
+} as const;
 const DRIVER = { badShape: "hipErrorInvalidValue", nullKernel: "hipErrorInvalidHandle" } as const;
 const COOPERATIVE = [{ id: hipLaunchAttributeID.hipLaunchAttributeCooperative, val: { cooperative: 1 } }];
 

@@ -81,11 +81,18 @@ export const launchCases = defineCases("launch", { kernels: BASIC_KERNELS }, (te
     const { handle } = t.kernel("store");
     const values = [newInt(t), 1];
     t.throws(INVALID_VALUE, () => t.hip.hipLaunchKernel(handle, 1, 1, null));
-    t.throws(INVALID_VALUE, () => t.hip.hipModuleLaunchKernel(handle, 1, 1, 1, 1, 1, 1, 0, 0, values, values));
+    t.throws(INVALID_VALUE, () =>
+      t.hip.hipModuleLaunchKernel(handle, 1, 1, 1, 1, 1, 1, 0, 0, values, values),
+    );
   });
 
   test("destroyed-stream", (t) => {
-    const launch = { ...SMALLEST, kernel: t.kernel("store"), values: [newInt(t), 1], stream: destroyedStream(t) };
+    const launch = {
+      ...SMALLEST,
+      kernel: t.kernel("store"),
+      values: [newInt(t), 1],
+      stream: destroyedStream(t),
+    };
     t.throws(INVALID_VALUE, () => ROUTES.hipLaunchKernel.launch(t.hip, launch));
     t.throws(DESTROYED, () => ROUTES.hipModuleLaunchKernel.launch(t.hip, launch));
   });
@@ -118,7 +125,12 @@ export const launchCases = defineCases("launch", { kernels: BASIC_KERNELS }, (te
   test("configurations-stack-unchecked", (t) => {
     const { hip } = t;
     const stream = hip.hipStreamCreate();
-    const outer = { gridDim: { x: 4, y: 6, z: 8 }, blockDim: { x: 20, y: 30, z: 40 }, sharedMem: 512, stream: 0 };
+    const outer = {
+      gridDim: { x: 4, y: 6, z: 8 },
+      blockDim: { x: 20, y: 30, z: 40 },
+      sharedMem: 512,
+      stream: 0,
+    };
     hip.__hipPushCallConfiguration(outer.gridDim, outer.blockDim, 512, 0);
     hip.__hipPushCallConfiguration(2, 3, 0, stream);
     t.like(hip.__hipPopCallConfiguration(), { gridDim: { x: 2, y: 1 }, blockDim: { x: 3 }, stream });

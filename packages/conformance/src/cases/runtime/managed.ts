@@ -88,7 +88,8 @@ export const managedCases = defineCases("managed", settings, (test) => {
 
   test("accessed-by-is-a-padded-list", (t) => {
     const pointer = t.hip.hipMallocManaged(BYTES);
-    for (const device of [hipCpuDeviceId, 0]) t.hip.hipMemAdvise(pointer, BYTES, Advice.hipMemAdviseSetAccessedBy, device);
+    for (const device of [hipCpuDeviceId, 0])
+      t.hip.hipMemAdvise(pointer, BYTES, Advice.hipMemAdviseSetAccessedBy, device);
     const list = t.hip.hipMemRangeGetAttribute(12, Attribute.hipMemRangeAttributeAccessedBy, pointer, BYTES);
     t.equal(list, [0, hipCpuDeviceId, hipInvalidDeviceId]);
   });

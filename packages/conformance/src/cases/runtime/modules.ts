@@ -97,7 +97,9 @@ export const moduleCases = defineCases("module", { kernels: BASIC_KERNELS }, (te
     release();
     await unloading;
     t.equal(await readInt(t, target), 10);
-    t.throws(INVALID_HANDLE, () => hip.hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, new Uint8Array(16)));
+    t.throws(INVALID_HANDLE, () =>
+      hip.hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, new Uint8Array(16)),
+    );
     await t.rejects(NOT_FOUND, () => hip.hipModuleUnload(module));
     await t.rejects(INVALID_HANDLE, () => hip.hipModuleUnload(0));
   });

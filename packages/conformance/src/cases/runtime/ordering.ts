@@ -1,7 +1,15 @@
 import { hipStreamLegacy, hipStreamNonBlocking, hipStreamPerThread } from "@hipts/core";
 import { defineCases } from "../../case.ts";
 import type { Fixture } from "../../fixture.ts";
-import { BASIC_KERNELS, expectHeld, independentStream, keysOf, launchOne, newInt, readInt } from "./support.ts";
+import {
+  BASIC_KERNELS,
+  expectHeld,
+  independentStream,
+  keysOf,
+  launchOne,
+  newInt,
+  readInt,
+} from "./support.ts";
 
 const STREAMS = {
   null: () => 0,

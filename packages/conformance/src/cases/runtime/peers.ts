@@ -35,7 +35,10 @@ export const peerCases = defineCases("peer", { kernels: BASIC_KERNELS }, (test) 
 
   test("attributes", { needs: ["twoDevices"] }, (t) => {
     const { hip } = t;
-    t.equal(hip.hipDeviceGetP2PAttribute(hipDevP2PAttrAccessSupported, 0, 1), hip.hipDeviceCanAccessPeer(0, 1));
+    t.equal(
+      hip.hipDeviceGetP2PAttribute(hipDevP2PAttrAccessSupported, 0, 1),
+      hip.hipDeviceCanAccessPeer(0, 1),
+    );
     t.throws(INVALID_VALUE, () => hip.hipDeviceGetP2PAttribute(UNDEFINED_VALUE, 0, 1));
   });
 
@@ -121,7 +124,13 @@ export const peerCases = defineCases("peer", { kernels: BASIC_KERNELS }, (test) 
     for (const device of [0, 1]) {
       hip.hipSetDevice(device);
       const func = (await t.load(BASIC_KERNELS)).kernel("store").handle;
-      launches.push({ func, gridDim: 1, blockDim: 1, args: [newInt(t), device + 5], stream: hip.hipStreamCreate() });
+      launches.push({
+        func,
+        gridDim: 1,
+        blockDim: 1,
+        args: [newInt(t), device + 5],
+        stream: hip.hipStreamCreate(),
+      });
     }
     const release = t.hold(launches[0].stream);
     hip.hipExtLaunchMultiKernelMultiDevice(launches, 2, 0);

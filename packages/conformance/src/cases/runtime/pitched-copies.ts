@@ -3,10 +3,10 @@ import {
   type hip_Memcpy2DInit,
   type hipExtent,
   hipMemcpy3DOperandType,
-  hipMemcpyKind as Kind,
   hipMemcpySrcAccessOrder,
   hipMemoryType,
   type hipPos,
+  hipMemcpyKind as Kind,
 } from "@hipts/core";
 import { defineCases } from "../../case.ts";
 import type { Fixture } from "../../fixture.ts";
@@ -91,7 +91,10 @@ class Volumes {
         expected.set(this.#sourceBytes.subarray(start, start + width), offsetOf(TARGET, y, z));
       }
     }
-    t.equal(typeof target === "number" ? await t.read(Uint8Array, target, expected.length) : target, expected);
+    t.equal(
+      typeof target === "number" ? await t.read(Uint8Array, target, expected.length) : target,
+      expected,
+    );
   }
 }
 
@@ -115,7 +118,9 @@ export const pitchedCopyCases = defineCases("pitched-copy", {}, (test) => {
     await copy(target, 512, source, 256, 0, 4, kind);
     await t.rejects("hipErrorInvalidPitchValue", () => copy(target, 512, source, 256, 257, 4, kind));
     await t.rejects(INVALID_VALUE, () => copy(target, 512, source, 256, 256, 36, kind));
-    await t.rejects("hipErrorInvalidMemcpyDirection", () => copy(target, 512, source, 256, 8, 4, UNDEFINED_VALUE));
+    await t.rejects("hipErrorInvalidMemcpyDirection", () =>
+      copy(target, 512, source, 256, 8, 4, UNDEFINED_VALUE),
+    );
     await volumes.expectCopied({ ...BOX, depth: 0 });
   });
 
@@ -139,7 +144,9 @@ export const pitchedCopyCases = defineCases("pitched-copy", {}, (test) => {
     await t.hip.hipMemcpy2D(pointer, 7, pattern(15), 3, 3, 5, Kind.hipMemcpyHostToDevice);
     await t.hip.hipMemcpy2D(received, 3, pointer, 7, 3, 5, Kind.hipMemcpyDeviceToHost);
     t.equal(received, pattern(15));
-    t.every(await t.read(Uint8Array, pointer, 35), (i) => (i % 7 < 3 ? 1 + Math.floor(i / 7) * 3 + (i % 7) : 0));
+    t.every(await t.read(Uint8Array, pointer, 35), (i) =>
+      i % 7 < 3 ? 1 + Math.floor(i / 7) * 3 + (i % 7) : 0,
+    );
   });
 
   test("3d", { params }, async (t, p) => {
@@ -173,7 +180,9 @@ export const pitchedCopyCases = defineCases("pitched-copy", {}, (test) => {
       type: hipMemcpy3DOperandType.hipMemcpyOperandTypePointer,
       op: { ptr: { ptr: volumes.corners[side], rowLength: pitch, layerHeight: rows } },
     }));
-    const copies = [{ dst, src, extent: BOX, srcAccessOrder: hipMemcpySrcAccessOrder.hipMemcpySrcAccessOrderStream }];
+    const copies = [
+      { dst, src, extent: BOX, srcAccessOrder: hipMemcpySrcAccessOrder.hipMemcpySrcAccessOrderStream },
+    ];
     const stream = t.hip.hipStreamCreate();
     t.hip.hipMemcpy3DBatchAsync(1, copies, 0, stream);
     t.throws(INVALID_VALUE, () => t.hip.hipMemcpy3DBatchAsync(1, copies, 1, stream));

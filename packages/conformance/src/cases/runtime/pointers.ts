@@ -35,7 +35,10 @@ export const pointerCases = defineCases("pointer", {}, (test) => {
     };
     const names = Object.keys(expected) as Attribute[];
     for (const name of names) t.equal(attribute(t.hip, name, pointer), expected[name], name);
-    t.equal(t.hip.hipDrvPointerGetAttributes(names.length, names.map(named), pointer), Object.values(expected));
+    t.equal(
+      t.hip.hipDrvPointerGetAttributes(names.length, names.map(named), pointer),
+      Object.values(expected),
+    );
   });
 
   test("attributes", { params }, (t, { memory, offset }) => {
@@ -73,8 +76,14 @@ export const pointerCases = defineCases("pointer", {}, (test) => {
     const first = t.hip.hipMalloc(64);
     t.hip.hipSetDevice(1);
     const pointers = [first, t.hip.hipMalloc(64)];
-    t.equal(pointers.map((pointer) => attribute(t.hip, "DEVICE_ORDINAL", pointer)), [0, 1]);
-    t.equal(pointers.map((pointer) => t.hip.hipPointerGetAttributes(pointer).device), [0, 1]);
+    t.equal(
+      pointers.map((pointer) => attribute(t.hip, "DEVICE_ORDINAL", pointer)),
+      [0, 1],
+    );
+    t.equal(
+      pointers.map((pointer) => t.hip.hipPointerGetAttributes(pointer).device),
+      [0, 1],
+    );
   });
 
   test("address-range", (t) => {

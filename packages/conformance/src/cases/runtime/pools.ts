@@ -1,8 +1,4 @@
-import {
-  hipMemAccessFlags as Access,
-  hipMemPoolAttr as Attribute,
-  hipMemAllocationType,
-} from "@hipts/core";
+import { hipMemAccessFlags as Access, hipMemPoolAttr as Attribute, hipMemAllocationType } from "@hipts/core";
 import { defineCases } from "../../case.ts";
 import type { Fixture } from "../../fixture.ts";
 import {
@@ -32,7 +28,11 @@ function hoardingPool({ hip }: Fixture): number {
   return pool;
 }
 
-function usage({ hip }: Fixture, pool: number, name: `${"Used" | "Reserved"}Mem${"Current" | "High"}`): number {
+function usage(
+  { hip }: Fixture,
+  pool: number,
+  name: `${"Used" | "Reserved"}Mem${"Current" | "High"}`,
+): number {
   return hip.hipMemPoolGetAttribute(pool, Attribute[`hipMemPoolAttr${name}`]);
 }
 
@@ -149,7 +149,8 @@ export const poolCases = defineCases("pool", { kernels: BASIC_KERNELS, needs: ["
   test("access", (t) => {
     const { hip } = t;
     const pool = hip.hipMemPoolCreate(PROPERTIES);
-    const set = (flags: Access, id = 0): void => hip.hipMemPoolSetAccess(pool, [{ location: onDevice(id), flags }], 1);
+    const set = (flags: Access, id = 0): void =>
+      hip.hipMemPoolSetAccess(pool, [{ location: onDevice(id), flags }], 1);
     set(Access.hipMemAccessFlagsProtReadWrite);
     t.equal(hip.hipMemPoolGetAccess(pool, onDevice(0)), Access.hipMemAccessFlagsProtReadWrite);
     t.throws(INVALID_DEVICE, () => set(Access.hipMemAccessFlagsProtNone));

@@ -6,7 +6,15 @@ import {
   hipStreamWaitValueNor,
 } from "@hipts/core";
 import { defineCases } from "../../case.ts";
-import { expectHeld, INVALID_VALUE, independentStream, keysOf, newInt, readInt, UNDEFINED_FLAG } from "./support.ts";
+import {
+  expectHeld,
+  INVALID_VALUE,
+  independentStream,
+  keysOf,
+  newInt,
+  readInt,
+  UNDEFINED_FLAG,
+} from "./support.ts";
 
 /** `near` just fails the comparison with `value`, and `met` passes it. */
 const COMPARISONS = {
@@ -68,12 +76,21 @@ export const streamValueCases = defineCases("stream-value", { needs: ["streamWai
     const [gate, result] = [newInt(t), newInt(t)];
     const [waiting, writing] = [await independentStream(t), await independentStream(t)];
     const batch = [
-      { waitValue: { operation: hipStreamMemOpWaitValue32, address: gate, value: 1, flags: hipStreamWaitValueEq } },
+      {
+        waitValue: {
+          operation: hipStreamMemOpWaitValue32,
+          address: gate,
+          value: 1,
+          flags: hipStreamWaitValueEq,
+        },
+      },
       { writeValue: { operation: hipStreamMemOpWriteValue32, address: result, value: 8 } },
     ];
     hip.hipStreamBatchMemOp(waiting, 2, batch, 0);
     t.equal(await readInt(t, result), 0);
-    await expectHeld(t, hip.hipStreamSynchronize(waiting), () => hip.hipStreamWriteValue32(writing, gate, 1, 0));
+    await expectHeld(t, hip.hipStreamSynchronize(waiting), () =>
+      hip.hipStreamWriteValue32(writing, gate, 1, 0),
+    );
     t.equal(await readInt(t, result), 8);
     t.throws(INVALID_VALUE, () => hip.hipStreamBatchMemOp(waiting, 2, batch, 1));
   });

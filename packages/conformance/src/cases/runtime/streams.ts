@@ -32,29 +32,44 @@ export const streamCases = defineCases("stream", { kernels: BASIC_KERNELS }, (te
   test("priorities-are-clamped", (t) => {
     const { hip } = t;
     const { leastPriority, greatestPriority } = hip.hipDeviceGetStreamPriorityRange();
-    const granted = (asked: number): number => hip.hipStreamGetPriority(hip.hipStreamCreateWithPriority(0, asked));
+    const granted = (asked: number): number =>
+      hip.hipStreamGetPriority(hip.hipStreamCreateWithPriority(0, asked));
     t.between(0, greatestPriority, leastPriority);
-    t.equal([-1000, greatestPriority, 0, 1000].map(granted), [greatestPriority, greatestPriority, 0, leastPriority]);
+    t.equal([-1000, greatestPriority, 0, 1000].map(granted), [
+      greatestPriority,
+      greatestPriority,
+      0,
+      leastPriority,
+    ]);
     t.equal(hip.hipStreamGetPriority(0), 0);
   });
 
   test("identity", (t) => {
     const { hip } = t;
     const streams = [0, hip.hipStreamCreate(), hip.hipStreamCreate()];
-    t.equal(new Set(streams.map(hip.hipStreamGetId)).size, 3);
-    t.every(streams.map(hip.hipStreamGetDevice), 0);
-    t.every(streams.map(hip.hipGetStreamDeviceId), 0);
+    t.equal(new Set(streams.map((stream) => hip.hipStreamGetId(stream))).size, 3);
+    t.every(
+      streams.map((stream) => hip.hipStreamGetDevice(stream)),
+      0,
+    );
+    t.every(
+      streams.map((stream) => hip.hipGetStreamDeviceId(stream)),
+      0,
+    );
     t.equal(hip.hipGetStreamDeviceId(destroyedStream(t)), -1);
   });
 
   test("attributes", (t) => {
     const { hip } = t;
-    const { hipLaunchAttributeSynchronizationPolicy: policy, hipLaunchAttributePriority } = hipLaunchAttributeID;
+    const { hipLaunchAttributeSynchronizationPolicy: policy, hipLaunchAttributePriority } =
+      hipLaunchAttributeID;
     const syncPolicy = hipSynchronizationPolicy.hipSyncPolicyYield;
     const stream = hip.hipStreamCreateWithPriority(0, -1);
     hip.hipStreamSetAttribute(stream, policy, { syncPolicy });
     t.like(hip.hipStreamGetAttribute(stream, policy), { syncPolicy });
-    t.like(hip.hipStreamGetAttribute(stream, hipLaunchAttributePriority), { priority: hip.hipStreamGetPriority(stream) });
+    t.like(hip.hipStreamGetAttribute(stream, hipLaunchAttributePriority), {
+      priority: hip.hipStreamGetPriority(stream),
+    });
     t.throws(INVALID_VALUE, () => hip.hipStreamSetAttribute(stream, UNDEFINED_VALUE, { syncPolicy }));
     t.throws(INVALID_VALUE, () => hip.hipStreamGetAttribute(stream, UNDEFINED_VALUE));
   });
@@ -90,14 +105,22 @@ export const streamCases = defineCases("stream", { kernels: BASIC_KERNELS }, (te
   });
 
   test("default-streams-cannot-be-destroyed", (t) => {
-    for (const stream of [0, hipStreamPerThread]) t.throws(INVALID_HANDLE, () => t.hip.hipStreamDestroy(stream));
+    for (const stream of [0, hipStreamPerThread])
+      t.throws(INVALID_HANDLE, () => t.hip.hipStreamDestroy(stream));
   });
 
   test("destroyed", async (t) => {
     const { hip } = t;
     const stream = destroyedStream(t);
-    const { hipStreamDestroy, hipStreamQuery, hipStreamGetFlags, hipStreamGetPriority, hipStreamGetDevice } = hip;
-    for (const call of [hipStreamDestroy, hipStreamQuery, hipStreamGetFlags, hipStreamGetPriority, hipStreamGetDevice]) {
+    const { hipStreamDestroy, hipStreamQuery, hipStreamGetFlags, hipStreamGetPriority, hipStreamGetDevice } =
+      hip;
+    for (const call of [
+      hipStreamDestroy,
+      hipStreamQuery,
+      hipStreamGetFlags,
+      hipStreamGetPriority,
+      hipStreamGetDevice,
+    ]) {
       t.throws(DESTROYED, () => call(stream));
     }
     t.throws(DESTROYED, () => hip.hipLaunchHostFunc(stream, () => {}, 0));

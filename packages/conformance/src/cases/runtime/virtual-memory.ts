@@ -75,7 +75,9 @@ export const virtualMemoryCases = defineCases("virtual-memory", settings, (test)
     t.ok(Number.isInteger(Math.log2(granularity(t))), "the granularity is a power of two");
     t.equal(query(PROPERTIES, Granularity.hipMemAllocationGranularityRecommended) % granularity(t), 0);
     t.throws(INVALID_VALUE, () => query(PROPERTIES, UNDEFINED_VALUE));
-    t.throws(INVALID_VALUE, () => query({ location: onDevice(0) }, Granularity.hipMemAllocationGranularityMinimum));
+    t.throws(INVALID_VALUE, () =>
+      query({ location: onDevice(0) }, Granularity.hipMemAllocationGranularityMinimum),
+    );
   });
 
   test("whole-life", { needs: ["noPageableMemoryAccess"] }, async (t) => {
@@ -84,9 +86,15 @@ export const virtualMemoryCases = defineCases("virtual-memory", settings, (test)
     const values = new Int32Array(10).fill(10);
     const handle = hip.hipMemCreate(size, PROPERTIES, 0);
     const address = hip.hipMemAddressReserve(size, 0, 0, 0);
-    const upload = (): Promise<void> => hip.hipMemcpy(address, values, 40, hipMemcpyKind.hipMemcpyHostToDevice);
+    const upload = (): Promise<void> =>
+      hip.hipMemcpy(address, values, 40, hipMemcpyKind.hipMemcpyHostToDevice);
     hip.hipMemMap(address, size, 0, handle, 0);
-    hip.hipMemSetAccess(address, size, [{ location: onDevice(0), flags: Access.hipMemAccessFlagsProtReadWrite }], 1);
+    hip.hipMemSetAccess(
+      address,
+      size,
+      [{ location: onDevice(0), flags: Access.hipMemAccessFlagsProtReadWrite }],
+      1,
+    );
     await upload();
     launchOne(t, "add", 0, address, 10, 1);
     t.every(await t.read(Int32Array, address, 10), 11);
@@ -183,7 +191,12 @@ export const virtualMemoryCases = defineCases("virtual-memory", settings, (test)
     const size = granularity(t);
     const address = hip.hipMemAddressReserve(size, 0, 0, 0);
     hip.hipMemMap(address, size, 0, hip.hipMemCreate(size, PROPERTIES, 0), 0);
-    hip.hipMemSetAccess(address, size, [{ location: onDevice(0), flags: Access[`hipMemAccessFlagsProt${access}`] }], 1);
+    hip.hipMemSetAccess(
+      address,
+      size,
+      [{ location: onDevice(0), flags: Access[`hipMemAccessFlagsProt${access}`] }],
+      1,
+    );
     if (access === "Read") launchOne(t, "store", 0, address, 1);
     else launchOne(t, "transfer", 0, newInt(t), address);
     await t.rejects("hipErrorIllegalAddress", () => hip.hipDeviceSynchronize());
