@@ -1,5 +1,5 @@
 /** Reads a function's blocks. Phis become block parameters, and their incoming values edge arguments. */
-import type { Edge } from "@hipts/kernel-ir";
+import type { Edge, ValueId } from "@hipts/kernel-ir";
 import { MalformedIrError, Untranslatable } from "./errors.ts";
 import type { FunctionContext } from "./function-context.ts";
 import { ACCESS_READERS } from "./instructions/accesses.ts";
@@ -8,7 +8,7 @@ import { ARITHMETIC_READERS } from "./instructions/arithmetic.ts";
 import { CALL_READERS } from "./instructions/calls.ts";
 import type { InstructionReader } from "./instructions/reader.ts";
 import { compare, filledParts } from "./lower/integers.ts";
-import { assemble, partsOf, type Scalar } from "./lower/values.ts";
+import { assemble, partsOf } from "./lower/values.ts";
 import type { Operand } from "./text/operands.ts";
 import { NAME, Scanner } from "./text/scanner.ts";
 import { TYPE_WORD } from "./text/types.ts";
@@ -102,7 +102,7 @@ class BlockReader {
 
   private readSwitch(scanner: Scanner): void {
     const { builder, module } = this.context;
-    const [value]: readonly Scalar[] = this.context.typed(scanner).scalars;
+    const [value] = this.context.typed(scanner).scalars;
     const otherwise = this.readEdge(scanner);
     const cases: bigint[] = [];
     const edges: Edge[] = [];
@@ -143,7 +143,7 @@ class BlockReader {
     const lines = this.blocks.get(label);
     if (!lines) throw new MalformedIrError(`the block %${label} is not defined`);
     const phis: Map<string, Operand>[] = [];
-    const params: number[] = [];
+    const params: ValueId[] = [];
     while (PHI.test(lines[phis.length] ?? "")) {
       const scanner = new Scanner(lines[phis.length]);
       const name = readResult(scanner);

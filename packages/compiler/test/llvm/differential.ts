@@ -88,6 +88,10 @@ function hex(value: bigint) {
   return value.toString(16);
 }
 
+export function sorted(a: bigint, b: bigint) {
+  return a < b ? [a, b] : [b, a];
+}
+
 /** A repeatable stream of 128-bit numbers. */
 export function randomBits(seed: bigint) {
   let state = seed;

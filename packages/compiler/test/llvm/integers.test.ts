@@ -1,4 +1,4 @@
-import { differential, randomBits, rowsOf, type Suite } from "./differential.ts";
+import { differential, randomBits, rowsOf, type Suite, sorted } from "./differential.ts";
 import { roundScaled } from "./float-model.ts";
 
 const DECLARATIONS = `
@@ -34,8 +34,8 @@ function suiteFor(bits: number, signed: boolean): Suite {
     "(a < b) + 2 * (a <= c) + 4 * (a == b)": (a, b, c) =>
       BigInt(a < b) + 2n * BigInt(a <= c) + 4n * BigInt(a === b),
     "(a > b) - (a < b)": (a, b) => BigInt(a > b) - BigInt(a < b),
-    "__builtin_elementwise_min(a, b)": (a, b) => (a < b ? a : b),
-    "__builtin_elementwise_max(a, b)": (a, b) => (a > b ? a : b),
+    "__builtin_elementwise_min(a, b)": (a, b) => sorted(a, b)[0],
+    "__builtin_elementwise_max(a, b)": (a, b) => sorted(a, b)[1],
     "__builtin_elementwise_add_sat(a, b)": (a, b) => clamp(a + b),
     "__builtin_elementwise_sub_sat(a, b)": (a, b) => clamp(a - b),
     "short(a)": (a) => BigInt.asIntN(16, a),

@@ -1,4 +1,4 @@
-import { differential, randomBits, rowsOf, type Suite } from "./differential.ts";
+import { differential, randomBits, rowsOf, type Suite, sorted } from "./differential.ts";
 import { decode, encode } from "./float-model.ts";
 
 const DECLARATIONS = `
@@ -142,7 +142,7 @@ function atomicsOn(type: string, bits: number): Suite {
     expressions: {
       [fetch("add")]: (a, b) => fit(a + b),
       [fetch("nand")]: (a, b) => ~(a & b),
-      [fetch("min")]: (a, b) => (a < b ? a : b),
+      [fetch("min")]: (a, b) => sorted(a, b)[0],
       "ATOMIC(__atomic_exchange_n(p, b, __ATOMIC_RELAXED))": (_, b) => b,
       "ATOMIC((__atomic_compare_exchange_n(p, &expected, c, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE), expected))":
         (a, b, c) => (a === b ? c : a),

@@ -1,5 +1,4 @@
 /** Instructions that take apart or build structs, arrays and vectors. */
-import type { ValueId } from "@hipts/kernel-ir";
 import type { Builder } from "../lower/builder.ts";
 import { compare, resize } from "../lower/integers.ts";
 import { choose, laneType, type Scalar, scalarCount, single, type Value } from "../lower/values.ts";
@@ -28,7 +27,7 @@ function forLane(builder: Builder, index: Value, lane: number, ifNamed: Scalar, 
   const wanted = resize(builder, index.scalars[0], 32);
   const known = builder.constantOf(wanted.parts[0]);
   if (known !== undefined) return known === BigInt(lane) ? ifNamed : otherwise;
-  const isNamed: ValueId = compare(builder, "eq", wanted, BigInt(lane));
+  const isNamed = compare(builder, "eq", wanted, BigInt(lane));
   return choose(builder, isNamed, ifNamed, otherwise);
 }
 

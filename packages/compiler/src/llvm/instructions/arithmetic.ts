@@ -1,5 +1,5 @@
 /** Instructions that compute each lane of their result from the same lane of their operands. */
-import type { ArithmeticOp } from "@hipts/kernel-ir";
+import { type ArithmeticOp, INTEGER_BINARY_OPS } from "@hipts/kernel-ir";
 import type { FunctionContext } from "../function-context.ts";
 import { CAST_OPCODES, cast, toBits } from "../lower/conversions.ts";
 import { compareFloats, computable, floatArithmetic } from "../lower/floats.ts";
@@ -44,24 +44,8 @@ function conversion(opcode: string): InstructionReader {
   };
 }
 
-const INTEGER_OPCODES = [
-  "add",
-  "sub",
-  "mul",
-  "udiv",
-  "sdiv",
-  "urem",
-  "srem",
-  "and",
-  "or",
-  "xor",
-  "shl",
-  "lshr",
-  "ashr",
-] as const;
-
 export const ARITHMETIC_READERS: InstructionReaders = {
-  ...Object.fromEntries(INTEGER_OPCODES.map((op) => [op, integerBinary(op)])),
+  ...Object.fromEntries(INTEGER_BINARY_OPS.map((op) => [op, integerBinary(op)])),
   ...Object.fromEntries((["fadd", "fsub", "fmul", "fdiv"] as const).map((op) => [op, floatBinary(op)])),
   ...Object.fromEntries(CAST_OPCODES.map((opcode) => [opcode, conversion(opcode)])),
   frem: binary((context, left, right) => callLibrary(context, "fmod", [left, right])),

@@ -14,7 +14,7 @@ import {
 } from "./floats.ts";
 import type { LaneIntrinsic } from "./integer-intrinsics.ts";
 import { arithmetic, compare, extractBits, isNegative, resize } from "./integers.ts";
-import { choose, integer, literal, type Scalar } from "./values.ts";
+import { choose, integer, type Scalar } from "./values.ts";
 
 function direct(op: ArithmeticOp): LaneIntrinsic {
   return (builder, operands) => floatArithmetic(builder, op, ...operands);
@@ -166,8 +166,10 @@ export const FLOAT_INTRINSICS: Readonly<Record<string, LaneIntrinsic>> = {
   maximum: (builder, operands) => extreme(builder, "fmax", operands, true),
   minimumnum: (builder, operands) => extreme(builder, "fmin", operands, false),
   maximumnum: (builder, operands) => extreme(builder, "fmax", operands, false),
-  canonicalize: (builder, [value]) =>
-    floatArithmetic(builder, "fmul", value, literal(builder, value, oneOf(value.bits))),
+  canonicalize: (builder, [source]) => {
+    const value = computable(builder, source);
+    return floatFrom(builder, source.bits, builder.binary("fmul", value, builder.float(value, 1)));
+  },
   fmuladd: (builder, [left, right, addend]) =>
     floatArithmetic(builder, "fadd", floatArithmetic(builder, "fmul", left, right), addend),
   round: (builder, [value]) => floatFrom(builder, value.bits, round(builder, computable(builder, value))),
@@ -182,8 +184,3 @@ export const FLOAT_INTRINSICS: Readonly<Record<string, LaneIntrinsic>> = {
   "fptosi.sat": (builder, [value], bits) => floatToSaturatedInteger(builder, value, true, bits),
   "fptoui.sat": (builder, [value], bits) => floatToSaturatedInteger(builder, value, false, bits),
 };
-
-function oneOf(bits: number): bigint {
-  const { fractionBits, bias } = formatOf(bits);
-  return bias << fractionBits;
-}
