@@ -26,12 +26,15 @@ export class ResidentBlocks {
 
   /** Returns whether any block is still suspended. */
   runRound(until: number): boolean {
+    const before = this.context.now();
     this.#suspended = this.#suspended.filter((scratch) => {
       const isOver = this.claims.isCancelled() || this.launch.resume(scratch);
       if (isOver) this.#spareScratch.push(scratch);
       return !isOver;
     });
-    this.#startBlocks(until);
+    // Starting gets as long as resuming took. Otherwise a round longer than the slice would start one block.
+    const after = this.context.now();
+    this.#startBlocks(Math.max(until, after + (after - before)));
     return !this.claims.isCancelled() && this.#suspended.length > 0;
   }
 
