@@ -6,3 +6,4 @@ export type { KnownGap } from "./known-gaps.ts";
 export * from "./reports.ts";
 export { type CaseResult, Runner, type RunnerOptions } from "./runner.ts";
 export * from "./suite.ts";
+export * from "./support.ts";
