@@ -19,11 +19,16 @@ class Heap {
   __HIPTS_DEVICE void* allocate(size_t bytes) {
     if (bytes == 0 || bytes >= words * 32 * granuleBytes) return nullptr;
     const u32 count = (u32(bytes) + headerBytes + granuleBytes - 1) / granuleBytes;
-    // The cursor sends threads that allocate together to different places. A second search covers the rest.
-    const u32 hint = atomicAdd(cursor, count <= 32 ? count : count + 31 & ~31u) / 32 % words;
+    // The cursor spreads small requests that come together. Large ones follow each other, so that they leave no holes.
+    const u32 hint = atomicAdd(cursor, count <= 32 ? count : 0) / 32 % words;
     u32 first = none;
-    for (u32 search = 0; search < 2 && first == none; search++) first = claimFrom(search == 0 ? hint : 0, count);
+#pragma nounroll
+    for (u32 search = 0; search < 2 && first == none; search++) {
+      const u32 from = search == 0 ? hint : 0;
+      first = count <= 32 ? claimSmall(from, count) : claimLarge(from, count);
+    }
     if (first == none) return nullptr;
+    if (count > 32) atomicExch(cursor, first + count);
     __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
     char* header = granules + first * granuleBytes;
     *(u32*)header = count;
@@ -31,8 +36,8 @@ class Heap {
   }
 
   __HIPTS_DEVICE void release(void* pointer) {
-    const u32 first = u32((char*)pointer - granules) / granuleBytes;
-    const u32 count = *(u32*)(granules + first * granuleBytes);
+    const char* header = (char*)pointer - headerBytes;
+    const u32 first = u32(header - granules) / granuleBytes, count = *(const u32*)header;
     __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
     clear(first, count);
     atomicMin(cursor, first);
@@ -62,18 +67,10 @@ class Heap {
     }
   }
 
-  __HIPTS_DEVICE u32 claimFrom(u32 word, u32 count) {
-    const u32 span = (count + 31) / 32;
-    while (word + span <= words) {
-      if (span == 1) {
-        const u32 bit = claimWithinWord(word, count);
-        if (bit != none) return word * 32 + bit;
-        word++;
-      } else {
-        const u32 claimed = claimWords(word, count);
-        if (claimed == span) return word * 32;
-        word += claimed + 1;
-      }
+  __HIPTS_DEVICE u32 claimSmall(u32 word, u32 count) {
+    for (; word < words; word++) {
+      const u32 bit = claimWithinWord(word, count);
+      if (bit != none) return word * 32 + bit;
     }
     return none;
   }
@@ -90,16 +87,26 @@ class Heap {
     }
   }
 
-  /** Gives how many words in a row were free, and keeps them only if that is all of them. */
-  __HIPTS_DEVICE u32 claimWords(u32 word, u32 count) {
-    u32 claimed = 0;
-    for (; claimed * 32 < count; claimed++) {
-      if (atomicCAS(bitmap + word + claimed, 0, lowBits(count - claimed * 32)) != 0) {
-        clear(word * 32, claimed * 32);
-        break;
+  /**
+   * Claims a run from its last word down, and gives it all back on meeting a used word. So those who search at the
+   * same time meet the end of the run first, and go on right behind it.
+   */
+  __HIPTS_DEVICE u32 claimLarge(u32 word, u32 count) {
+    const u32 span = (count + 31) / 32;
+    while (word + span <= words) {
+      u32 missing = span;
+      while (missing > 0 && read(word + missing - 1) == 0) missing--;
+      if (missing == 0) {
+        missing = span;
+        while (missing > 0 && atomicCAS(bitmap + word + missing - 1, 0, lowBits(count - (missing - 1) * 32)) == 0) {
+          missing--;
+        }
+        if (missing == 0) return word * 32;
+        if (missing < span) clear((word + missing) * 32, count - missing * 32);
       }
+      word += missing;
     }
-    return claimed;
+    return none;
   }
 };
 
