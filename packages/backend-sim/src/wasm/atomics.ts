@@ -6,8 +6,7 @@ import type { MemoryInstruction } from "./bounds.ts";
 import { emitFault } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { combine, laneShape, pick, scalarType } from "./lanes.ts";
-import { AREAS, addressReader, laneAddress } from "./memory.ts";
-import type { Place } from "./place.ts";
+import { AREAS, addressReader, laneAddress, type Place } from "./place.ts";
 import { withPlace } from "./placement.ts";
 import { scalarArithmetic } from "./scalar.ts";
 
@@ -25,10 +24,11 @@ const NATIVE: Partial<Record<AtomicOperation, string>> = {
 
 export function emitAtomic(gang: Gang, atomic: Atomic): void {
   const [result] = atomic.results;
-  if (!gang.facts.used.has(result)) withPlace(gang, atomic, (place) => update(gang, atomic, place, false));
+  const members = [{ instruction: atomic, delta: 0 }];
+  if (!gang.facts.used.has(result)) withPlace(gang, members, (place) => update(gang, atomic, place, false));
   else
-    gang.defineByCases(result, (give) =>
-      withPlace(gang, atomic, (place) => give(update(gang, atomic, place, true))),
+    gang.defineByCases([result], (give) =>
+      withPlace(gang, members, (place) => give([update(gang, atomic, place, true)])),
     );
 }
 

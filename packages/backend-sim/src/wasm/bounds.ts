@@ -14,6 +14,12 @@ import { type Offset, offsetOf, rangeOfOffset, type Term } from "./offsets.ts";
 
 export type MemoryInstruction = Instruction & { readonly access: Access };
 
+/** One of a group of accesses that differ only by a constant: `delta` bytes past the lowest. */
+export interface Member {
+  readonly instruction: MemoryInstruction;
+  readonly delta: number;
+}
+
 /** Prepares to compute the exact offset of a lane from the extent's start. It may use the first spill areas. */
 export type ExactOffsets = () => (lane: Value) => Value;
 export const EXACT_OFFSET_AREAS = 3;
@@ -40,11 +46,12 @@ export class Bounds {
 
   constructor(
     readonly gang: Gang,
-    private readonly instruction: MemoryInstruction,
+    private readonly members: readonly Member[],
     readonly extent: Extent,
   ) {
+    const { instruction } = members.find(({ delta }) => delta === 0) as Member;
     this.offset = offsetOf(gang, instruction.args[0], originOf(instruction));
-    this.bytes = checkedBytes(instruction);
+    this.bytes = Math.max(...members.map((member) => member.delta + checkedBytes(member.instruction)));
     const range = rangeOfOffset(this.offset);
     const size = extent.size.constant;
     this.proven = range !== undefined && size !== undefined && range[0] >= 0 && range[1] + this.bytes <= size;
@@ -77,18 +84,27 @@ export class Bounds {
 
   /** Emits the exact check, which goes on only if every active lane is within the extent. */
   findFault(exactOffsets: ExactOffsets): void {
-    const { gang, instruction, bytes } = this;
+    const { gang, members } = this;
     const { fn } = gang;
     const offsetAt = exactOffsets();
-    const originAt = gang.laneReader(EXACT_OFFSET_AREAS, originOf(instruction));
+    const originAt = gang.laneReader(EXACT_OFFSET_AREAS, originOf(members[0].instruction));
     gang.forEachLane((lane) => {
-      const offset = offsetAt(lane);
-      fn.if(fn.op("i64.ge_u", offset, this.limit(bytes)), () => {
-        const origin = originAt(lane);
-        const address = fn.op("i64.add", origin, fn.op("i64.sub", offset, this.extent.lead));
-        const kind = instruction.op === "load" ? "read" : "write";
-        emitFault(gang, { kind, at: instruction.at, lane, address, bytes: instruction.access.bytes, origin });
-      });
+      for (const { instruction, delta } of members) {
+        const offset = fn.op("i64.add", offsetAt(lane), delta);
+        fn.if(fn.op("i64.ge_u", offset, this.limit(checkedBytes(instruction))), () => {
+          const origin = originAt(lane);
+          const address = fn.op("i64.add", origin, fn.op("i64.sub", offset, this.extent.lead));
+          const kind = instruction.op === "load" ? "read" : "write";
+          emitFault(gang, {
+            kind,
+            at: instruction.at,
+            lane,
+            address,
+            bytes: instruction.access.bytes,
+            origin,
+          });
+        });
+      }
     });
   }
 

@@ -23,6 +23,7 @@ import type { Scope, Value, Variable } from "./assembler/nodes.ts";
 import { prepareOrigins } from "./extents.ts";
 import { emitTrap } from "./faults.ts";
 import type { Gang } from "./gang.ts";
+import { Accesses } from "./groups.ts";
 import { emitInstruction } from "./instructions.ts";
 import { predicateBits } from "./predicates.ts";
 import { agreement, comparesIndices } from "./speculation.ts";
@@ -64,9 +65,11 @@ class ControlFlow {
   ) {}
 
   body(body: Body): void {
+    const accesses = new Accesses(this.gang, body);
     for (let index = 0; index < body.length; index++) {
       const statement = body[index];
-      if (statement.op === "block") this.block(statement);
+      if (statement.op === "load" || statement.op === "store") accesses.emit(index);
+      else if (statement.op === "block") this.block(statement);
       else if (statement.op === "if") this.if(statement, body, index + 1);
       else if (statement.op === "loop") this.loop(statement);
       else if (statement.op === "trap") emitTrap(this.gang, statement);

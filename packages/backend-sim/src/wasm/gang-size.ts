@@ -1,5 +1,5 @@
 /** Chooses how many threads run together. */
-import { type Body, isUniform, Spread, type Statement, type Uniformity } from "@hipts/kernel-ir";
+import { type Body, Spread, type Statement, type Uniformity } from "@hipts/kernel-ir";
 import type { Dimensions } from "../kernel-abi.ts";
 import { laneBytes } from "./lanes.ts";
 import { guessStride } from "./strides.ts";
@@ -28,10 +28,12 @@ const IDLING = 1.7;
  */
 export function prefersLoneThreads(body: Body, facts: Uniformity): boolean {
   let [alone, together] = [0, 0];
+  let idles = false;
   const visit = (statements: Body, weight: number, idling: number): void => {
     for (const statement of statements) {
       if (statement.op === "loop") {
         const uneven = facts.labels.get(statement.label)?.leaks;
+        idles ||= uneven === true;
         visit(statement.body, weight * ROUNDS_PER_LOOP, uneven ? IDLING : idling);
         continue;
       }
@@ -42,7 +44,7 @@ export function prefersLoneThreads(body: Body, facts: Uniformity): boolean {
     }
   };
   visit(body, 1, 1);
-  return alone < together;
+  return idles && alone < together;
 }
 
 function costOf(statement: Statement, facts: Uniformity): [number, number] {
@@ -51,9 +53,10 @@ function costOf(statement: Statement, facts: Uniformity): [number, number] {
   if (args.length === 0) return [0, 0];
   if (op === "if") return [ALONE.branch, varies(args[0]) ? AS_LANE.branch : AS_LANE.scalar];
   if ("access" in statement) {
-    const stride = guessStride(facts, args[0]);
-    const scattered =
-      !isUniform(facts.shapes[args[0]]) && stride !== 0 && !(Math.abs(stride ?? Infinity) <= 8);
+    const [pointer, origin] = [args[0], args[args.length - 1]].map(
+      (value) => guessStride(facts, value) ?? Number.NaN,
+    );
+    const scattered = !(Math.abs(pointer - origin) <= 16) || varies(args[args.length - 1]);
     return [ALONE.access, scattered || op === "atomic" ? AS_LANE.gather : 2 * AS_LANE.word];
   }
   // Address arithmetic is counted with its access.

@@ -230,24 +230,29 @@ export class Gang {
     return this.fn.opWith(`${laneShape(type)}.extract_lane`, [lane % perVector], vector);
   }
 
-  /** Lets code that was emitted in several alternatives define one value. */
+  /** Lets code that was emitted in several alternatives define some values, each time in parts of the same types. */
   defineByCases(
-    value: ValueId,
-    write: (give: (parts: readonly Value[]) => void) => void,
-    splats = false,
+    values: readonly ValueId[],
+    write: (give: (parts: readonly (readonly Value[])[]) => void) => void,
   ): void {
     const { fn } = this;
-    const types = this.partTypes(this.typeOf(value), this.facts.shapes[value]);
-    const variables = [...types, ...(splats ? ["v128" as const] : [])].map((type) =>
-      fn.variable(fn.zero(type)),
+    // A uniform value may come with a vector that is filled with it.
+    const variables = values.map((value) =>
+      [...this.partTypes(this.typeOf(value), this.facts.shapes[value]), "v128" as const].map((type) =>
+        fn.variable(fn.zero(type)),
+      ),
     );
-    write((parts) => {
-      for (const [index, variable] of variables.entries()) fn.set(variable, parts[index]);
+    write((given) => {
+      given.forEach((parts, index) => {
+        variables[index].length = parts.length;
+        for (const [part, variable] of variables[index].entries()) fn.set(variable, parts[part]);
+      });
     });
-    this.define(
-      value,
-      variables.map((variable) => fn.get(variable)),
-    );
+    for (const [index, value] of values.entries())
+      this.define(
+        value,
+        variables[index].map((variable) => fn.get(variable)),
+      );
   }
 
   private laneAddress(type: ValueType, lane: Value): Value {

@@ -8,6 +8,7 @@ import { prepareOrigins } from "./extents.ts";
 import { Gang } from "./gang.ts";
 import { emitInstruction } from "./instructions.ts";
 import { times } from "./lanes.ts";
+import { SPILL_BYTES } from "./layout.ts";
 import { type KernelPlan, planKernel } from "./plan.ts";
 import { fieldReader, Program } from "./program.ts";
 
@@ -48,7 +49,8 @@ function emitPlan(plan: KernelPlan): WasmKernel {
   const bytes = program.module.encode({ run, resume }, variant.sharedMemory);
   return {
     bytes,
-    scratchBytes: plan.shared.dynamic,
+    // A store to shared memory may write back what idle lanes just past its end already hold.
+    scratchBytes: plan.shared.dynamic + SPILL_BYTES,
     pointerArguments: [...program.pointerArguments],
     suspends: suspends(plan),
     usesHeap: plan.uses.has("heap"),

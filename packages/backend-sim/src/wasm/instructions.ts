@@ -1,4 +1,4 @@
-/** Emits one instruction of the IR, by handing it to the code for its kind. */
+/** Emits one instruction of the IR other than a load or store, by handing it to the code for its kind. */
 
 import { type ArithmeticOp, type Instruction, isPure, VARYING, type ValueId } from "@hipts/kernel-ir";
 import { LAUNCH, SCRATCH } from "../kernel-abi.ts";
@@ -6,8 +6,7 @@ import type { Value } from "./assembler/nodes.ts";
 import { emitAtomic } from "./atomics.ts";
 import { addressOfGlobal } from "./extents.ts";
 import type { Gang } from "./gang.ts";
-import { laneBytes, scalarType } from "./lanes.ts";
-import { emitLoad, emitStore, scalarAccess } from "./memory.ts";
+import { laneBytes, scalarAccess, scalarType } from "./lanes.ts";
 import { predicateBits } from "./predicates.ts";
 import { scalarArithmetic, scalarConstant } from "./scalar.ts";
 import { emitShuffle } from "./shuffle.ts";
@@ -80,9 +79,7 @@ function readContext(gang: Gang, instruction: Instruction): Value | undefined {
 function emitOperation(gang: Gang, instruction: Instruction): void {
   const { fn, mask } = gang;
   const { op, args, results } = instruction;
-  if (op === "load") emitLoad(gang, instruction);
-  else if (op === "store") emitStore(gang, instruction);
-  else if (op === "atomic") emitAtomic(gang, instruction);
+  if (op === "atomic") emitAtomic(gang, instruction);
   else if (op === "shuffle") emitShuffle(gang, instruction);
   else if (op === "printf") emitPrintf(gang, instruction);
   else if (op === "call") emitCall(gang, instruction);

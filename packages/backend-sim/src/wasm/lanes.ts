@@ -112,3 +112,19 @@ export function bitsToMask(fn: WasmFunction, bits: Value, lanes: number, bytes: 
 export function laneBytes(type: ValueType): 4 | 8 {
   return type === "i64" || type === "f64" || type === "ptr" ? 8 : 4;
 }
+
+export function scalarAccess(kind: "load" | "store", type: ValueType, bytes: number): string {
+  const part = bytes === laneBytes(type) ? "" : `${8 * bytes}${kind === "load" ? "_u" : ""}`;
+  return `${scalarType(type)}.${kind}${part}`;
+}
+
+/** Turns four vectors of 32-bit lanes from rows into columns. */
+export function transpose(fn: WasmFunction, [a, b, c, d]: readonly Value[]): Value[] {
+  return [
+    [0, 4, 1, 5],
+    [2, 6, 3, 7],
+  ].flatMap((half) => {
+    const [upper, lower] = [pick(fn, half, a, b), pick(fn, half, c, d)];
+    return [pick(fn, [0, 1, 4, 5], upper, lower), pick(fn, [2, 3, 6, 7], upper, lower)];
+  });
+}

@@ -23,11 +23,25 @@ const MAX_STEPS = 24;
 export function offsetOf({ facts }: Gang, pointer: ValueId, origin: ValueId): Offset {
   let constant = 0n;
   let steps = 0;
-  const terms = new Map<ValueId, Term>();
-  const addTerm = (whole: ValueId, scale: bigint, narrow?: Pick<Term, "value" | "extend">): void => {
-    const sum = BigInt.asIntN(64, scale + (terms.get(whole)?.scale ?? 0n));
-    if (sum === 0n) terms.delete(whole);
-    else terms.set(whole, { value: whole, ...narrow, scale: sum, range: facts.ranges[whole] });
+  const terms = new Map<string, Term>();
+  const addTerm = (term: Term): void => {
+    const key = `${term.value} ${term.extend}`;
+    const scale = BigInt.asIntN(64, term.scale + (terms.get(key)?.scale ?? 0n));
+    if (scale === 0n) terms.delete(key);
+    else terms.set(key, { ...term, scale });
+  };
+  const addWord = (value: ValueId, scale: bigint, signed: boolean): void => {
+    const range = facts.ranges[value];
+    const exact = range !== undefined && (signed || range[0] >= 0);
+    const definition = facts.definitions[value];
+    const addend = definition?.op === "add" ? facts.constantOf(definition.args[1]) : undefined;
+    // A sum that has a range did not wrap around, so its constant can come out.
+    if (exact && definition && addend !== undefined) {
+      constant += scale * BigInt.asIntN(32, addend);
+      addWord(definition.args[0], scale, true);
+    } else if (signed || exact)
+      addTerm({ value, scale, extend: "s", range: range ?? [-(2 ** 31), 2 ** 31 - 1] });
+    else addTerm({ value, scale, extend: "u", range: [0, 2 ** 32 - 1] });
   };
   const add = (value: ValueId, scale: bigint): void => {
     const definition = facts.definitions[value];
@@ -44,8 +58,8 @@ export function offsetOf({ facts }: Gang, pointer: ValueId, origin: ValueId): Of
     } else if (op === "mul" && factor !== undefined) add(a, scale * factor);
     else if (op === "shl" && factor !== undefined) add(a, scale << (factor % 64n));
     else if ((op === "sext" || op === "zext") && facts.types[a] === "i32") {
-      addTerm(value, scale, { value: a, extend: op === "sext" ? "s" : "u" });
-    } else addTerm(value, scale);
+      addWord(a, scale, op === "sext");
+    } else addTerm({ value, scale, range: facts.ranges[value] });
   };
   add(pointer, 1n);
   add(origin, -1n);

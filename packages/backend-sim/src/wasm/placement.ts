@@ -1,10 +1,11 @@
 /** Chooses how to find the bytes of an access, and emits its check. */
 
 import type { Value } from "./assembler/nodes.ts";
-import { Bounds, checkedBytes, type MemoryInstruction, originOf } from "./bounds.ts";
+import { Bounds, checkedBytes, type Member, type MemoryInstruction, originOf } from "./bounds.ts";
 import { extentOf } from "./extents.ts";
 import type { Gang } from "./gang.ts";
 import { RESOLVE_AREAS, resolveLanes } from "./lookup.ts";
+import { pitchedPlace } from "./pitched.ts";
 import type { Candidate, Place } from "./place.ts";
 import { scatteredCandidate } from "./scattered.ts";
 import { type Stepped, speculate } from "./speculation.ts";
@@ -13,14 +14,15 @@ import { stridedCandidate } from "./strided.ts";
 const MAX_STRIDE = 2 ** 20;
 
 /** Calls `use` once for each alternative that it emits. */
-export function withPlace(gang: Gang, instruction: MemoryInstruction, use: (place: Place) => void): void {
+export function withPlace(gang: Gang, members: readonly Member[], use: (place: Place) => void): void {
   const { fn } = gang;
+  const [{ instruction }] = members;
   const extent = extentOf(gang, originOf(instruction), instruction.op !== "load");
   if (extent === undefined) {
     use(askTable(gang, instruction));
     return;
   }
-  const bounds = new Bounds(gang, instruction, extent);
+  const bounds = new Bounds(gang, members, extent);
   const checkAndUse = ({ suspect, exactOffsets, place }: Candidate): void => {
     if (extent.open) {
       fn.rarely(
@@ -46,18 +48,22 @@ export function withPlace(gang: Gang, instruction: MemoryInstruction, use: (plac
   const scattered = (): void => checkAndUse(scatteredCandidate(bounds));
   const physical = stride * extent.scale + extent.laneStride;
   // Testing a guess pays only if it saves going lane by lane.
-  const pays = instruction.op === "load" ? Math.abs(physical) <= 8 : physical === instruction.access.bytes;
-  if (tests.length === 0 && Math.abs(stride) <= MAX_STRIDE) strided();
-  else if (!pays) scattered();
-  else {
+  const pays = instruction.op === "load" ? Math.abs(physical) <= 16 : physical === bounds.bytes;
+  const ifTestsPass = (all: readonly Value[], write: () => void): void =>
     fn.block((done) => {
       fn.block((failed) => {
-        for (const test of tests) fn.jump(failed, fn.op("i32.eqz", test), true);
-        strided();
+        for (const test of all) fn.jump(failed, fn.op("i32.eqz", test), true);
+        write();
         fn.jump(done);
       });
       fn.cold(scattered);
     });
+  if (tests.length === 0 && Math.abs(stride) <= MAX_STRIDE) strided();
+  else if (pays) ifTestsPass(tests, strided);
+  else {
+    const pitched = pitchedPlace(bounds);
+    if (pitched === undefined) scattered();
+    else ifTestsPass(pitched.tests, () => use(pitched.place));
   }
 }
 
