@@ -163,7 +163,9 @@ class Analysis implements Uniformity {
       const { spread } = this.shapes[statement.args[0]];
       this.update(construct, "spread", spread);
       if (construct.goesOn && construct.restGoesOn) this.update(construct, "lastingSpread", spread);
-      this.returnsEarly ||= spread !== Spread.Block && construct.goesOn !== construct.restGoesOn;
+      const decidesReturn = construct.goesOn !== construct.restGoesOn;
+      this.returnsEarly ||=
+        decidesReturn && [...this.open, construct].some((open) => open.spread !== Spread.Block);
     }
     this.open.push(construct);
     this.visit(statement.body);
