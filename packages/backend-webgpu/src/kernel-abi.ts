@@ -138,6 +138,8 @@ export interface FaultSite {
   readonly bytes?: number;
   /** The record holds a signed count of `unit` bytes from a root or a fixed address, instead of an address. */
   readonly from?: { readonly unit: number } & ({ readonly root: number } | { readonly address: number });
+  /** The count has 64 bits, not 32. */
+  readonly wide?: true;
   readonly misaligned?: true;
 }
 

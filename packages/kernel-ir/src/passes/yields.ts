@@ -17,15 +17,18 @@ export function isWavefrontOperation({ op }: Statement): boolean {
 /**
  * Adds a stop to each polling loop. That lets the lanes of a wavefront drift apart, so wavefront operations,
  * and the loops around them, then get a stop too, whose operand is the lanes to wait for.
- * A stop is a `barrier` instruction that is a key of `yields`.
+ * A stop is a `barrier` instruction that is a key of `yields`. Lanes that are not `inLockstep` drift in any kernel.
  */
-export function insertYields(source: IrFunction): { fn: IrFunction; yields: Map<Statement, YieldKind> } {
+export function insertYields(
+  source: IrFunction,
+  inLockstep = true,
+): { fn: IrFunction; yields: Map<Statement, YieldKind> } {
   const yields = new Map<Statement, YieldKind>();
   const polling = new Set<Label>();
   forEachStatement(source.body, (statement) => {
     if (statement.op === "loop" && isPollingLoop(statement)) polling.add(statement.label);
   });
-  if (polling.size === 0) return { fn: source, yields };
+  if (polling.size === 0 && inLockstep) return { fn: source, yields };
 
   const types = [...source.types];
   const newValue = (type: ValueType): ValueId => types.push(type) - 1;

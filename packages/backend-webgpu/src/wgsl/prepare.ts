@@ -1,0 +1,113 @@
+/** Runs the passes that come before any decision about memory, on a kernel and the functions that it calls. */
+import {
+  attachOrigins,
+  forEachStatement,
+  type IrFunction,
+  type KernelModule,
+  type LaunchShape,
+  specialise,
+  stronglyConnected,
+} from "@hipts/kernel-ir";
+import type { KernelFacts, KernelVariant, Root } from "../kernel-abi.ts";
+import { fixedValue } from "./intrinsics.ts";
+import { isAllocation, type MemoryObject, Provenance } from "./memory/provenance.ts";
+import { expandPrintf } from "./printf.ts";
+import { simplify } from "./simplify.ts";
+
+/** A call is counted as this many bytes of `hipLimitStackSize`, plus a quarter of its arrays. */
+const BYTES_PER_CALL = 4;
+const LEAST_DEPTH = 32;
+const GREATEST_DEPTH = 16384;
+
+/** Functions that call each other. */
+export interface Cycle {
+  readonly name: string;
+  readonly members: readonly number[];
+  /** The most calls that can be under way. */
+  readonly limit: number;
+}
+
+export interface Prepared {
+  readonly functions: Map<number, IrFunction>;
+  readonly cycles: readonly Cycle[];
+}
+
+type Variant = LaunchShape & Pick<KernelVariant, "knownArguments" | "stackBytes">;
+
+function calleesOf({ body }: IrFunction): number[] {
+  const callees: number[] = [];
+  forEachStatement(body, (statement) => {
+    if (statement.op === "call") callees.push(statement.callee);
+  });
+  return callees;
+}
+
+function prints({ body }: IrFunction): boolean {
+  let found = false;
+  forEachStatement(body, ({ op }) => {
+    found ||= op === "printf";
+  });
+  return found;
+}
+
+/** Without a variant, the functions are left as general as they are. */
+export function prepare(module: KernelModule, kernel: number, variant?: Variant): Prepared {
+  const entry = module.kernels[kernel].function;
+  const components = stronglyConnected([entry], (fn) => calleesOf(module.functions[fn]));
+  const original = new Map(
+    components.flatMap(({ members }) => members).map((fn) => [fn, module.functions[fn]]),
+  );
+  const provenance = new Provenance(module, original);
+  const functions = new Map<number, IrFunction>();
+  const cycles: Cycle[] = [];
+  for (const { members, isCycle } of components) {
+    const name = `cycle${members[0]}`;
+    const limit = depthLimit(
+      members.map((fn) => module.functions[fn]),
+      variant?.stackBytes ?? 0,
+    );
+    if (isCycle) cycles.push({ name, members, limit });
+    for (const fn of members) {
+      const source = module.functions[fn];
+      const simplified = simplify(prints(source) ? expandPrintf(module, original, fn, provenance) : source, {
+        knownArguments: variant?.knownArguments,
+        recursion: isCycle ? { limit, depth: (builder) => fixedValue(builder, `${name}_depth`) } : undefined,
+      });
+      functions.set(fn, attachOrigins(variant ? specialise(simplified, variant) : simplified));
+    }
+  }
+  return { functions, cycles };
+}
+
+function depthLimit(members: readonly IrFunction[], stackBytes: number): number {
+  const arrayBytes = members.flatMap(({ locals }) => locals).reduce((total, { size }) => total + size, 0);
+  return Math.min(
+    Math.max(Math.floor(stackBytes / (BYTES_PER_CALL + arrayBytes / 4)), LEAST_DEPTH),
+    GREATEST_DEPTH,
+  );
+}
+
+const knownFacts = new WeakMap<object, KernelFacts>();
+
+/** Says which memory a kernel can reach, whatever the launch. */
+export function describeKernel(module: KernelModule, kernel: number): KernelFacts {
+  const facts = knownFacts.get(module.kernels[kernel]) ?? findFacts(module, prepare(module, kernel));
+  knownFacts.set(module.kernels[kernel], facts);
+  return facts;
+}
+
+function findFacts(module: KernelModule, { functions }: Prepared): KernelFacts {
+  const provenance = new Provenance(module, functions);
+  const written = new Map<MemoryObject, boolean>();
+  let followsPointers = false;
+  for (const [fn, { body }] of functions) {
+    forEachStatement(body, (statement) => {
+      if (!("access" in statement)) return;
+      const { objects, unknown } = provenance.reachOf(fn, statement.args[statement.args.length - 1]);
+      followsPointers ||= unknown;
+      for (const object of objects) written.set(object, written.get(object) || statement.op !== "load");
+    });
+  }
+  const roots = [...written].filter(([object]) => isAllocation(object));
+  return { roots: roots.map(([object, writes]) => ({ ...object, writes }) as Root), followsPointers };
+}

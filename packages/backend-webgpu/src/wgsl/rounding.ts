@@ -1,0 +1,48 @@
+/**
+ * WGSL lets a driver treat floats as real numbers. That undoes compensated sums, rounding by a large constant and
+ * the exact products that the math library is built on. Hiding a few results from the optimiser keeps them.
+ * A product that is only added to something may still be fused, as the vendors' compilers do.
+ */
+import { type Body, forEachStatement, type Statement, type ValueId, type ValueType } from "@hipts/kernel-ir";
+
+const SUMS: ReadonlySet<string> = new Set(["fadd", "fsub"]);
+const PRODUCTS: ReadonlySet<string> = new Set(["fmul", "fdiv"]);
+const SEARCH_DEPTH = 2;
+
+/** The `f32` results that must be rounded and then taken as they are. */
+export function findProtectedFloats(
+  body: Body,
+  types: readonly ValueType[],
+  definitions: readonly (Statement | undefined)[],
+): Set<ValueId> {
+  const protectedFloats = new Set<ValueId>();
+  const opOf = (value: ValueId): string => definitions[value]?.op ?? "";
+  const operandsOf = (value: ValueId): readonly ValueId[] => definitions[value]?.args ?? [];
+  const withoutSign = (value: ValueId): ValueId => (opOf(value) === "fneg" ? operandsOf(value)[0] : value);
+
+  /** What an optimiser could regroup the value into. All constants count as one, since it would combine them. */
+  const partsOf = (signed: ValueId, family: ReadonlySet<string>, depth: number): ValueId[] => {
+    const value = withoutSign(signed);
+    if (opOf(value) === "const") return [-1];
+    if (depth === 0 || !family.has(opOf(value)) || protectedFloats.has(value)) return [value];
+    return [value, ...operandsOf(value).flatMap((operand) => partsOf(operand, family, depth - 1))];
+  };
+
+  const summed = new Set<ValueId>();
+  forEachStatement(body, ({ op, args, results }) => {
+    const family = SUMS.has(op) ? SUMS : PRODUCTS.has(op) ? PRODUCTS : undefined;
+    if (family === undefined || types[results[0]] !== "f32") return;
+    const [left, right] = args.map((arg) => partsOf(arg, family, SEARCH_DEPTH));
+    const common = left.filter((part) => right.includes(part));
+    // Regrouping a power cancels nothing.
+    const cancels = op === "fmul" ? common.includes(-1) : common.length > 0;
+    for (const operand of args.map(withoutSign)) {
+      if (cancels && (SUMS.has(opOf(operand)) || PRODUCTS.has(opOf(operand)))) protectedFloats.add(operand);
+      if (family !== SUMS || opOf(operand) !== "fmul") continue;
+      // Fusing a product in one place and not in another would give it two values.
+      if (summed.has(operand)) protectedFloats.add(operand);
+      summed.add(operand);
+    }
+  });
+  return protectedFloats;
+}

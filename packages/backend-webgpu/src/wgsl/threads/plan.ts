@@ -1,0 +1,113 @@
+/** Decides how a block's threads map to a workgroup, and how they wait for each other. */
+import {
+  findDefinitions,
+  forEachStatement,
+  type IrFunction,
+  isPollingLoop,
+  isWavefrontOperation,
+  type Label,
+  rewriteBody,
+  type Statement,
+  type Uniformity,
+} from "@hipts/kernel-ir";
+import type { Provenance } from "../memory/provenance.ts";
+import type { Shader } from "../shader.ts";
+import { findDivergent } from "./convergence.ts";
+
+export interface ThreadPlan {
+  readonly threads: number;
+  readonly invocations: number;
+  /** The threads that one invocation runs, one after the other. */
+  readonly turns: number;
+  /**
+   * - `subgroup`: a wavefront is one of the adapter's subgroups.
+   * - `together`: the whole block reaches each wavefront operation, so lanes meet in workgroup memory.
+   * - `scheduled`: each operation is a stop, where a lane waits until the rest of its wavefront has caught up.
+   */
+  readonly wavefronts: "subgroup" | "together" | "scheduled";
+  /** Whether the kernel is cut into regions, because its barriers cannot stay as they are. */
+  readonly hasRegions: boolean;
+  readonly divergent: ReadonlySet<Statement>;
+  /** The loops that decide whether a barrier is reached, which no thread may leave on its own. */
+  readonly steadyLoops: ReadonlySet<Label>;
+}
+
+export function threadCount({ variant: { block } }: Shader): number {
+  return block[0] * block[1] * block[2];
+}
+
+export function hasSubgroups(shader: Shader): boolean {
+  const { adapter, warpSize } = shader.variant;
+  return adapter.subgroupSize === warpSize && threadCount(shader) <= adapter.maxInvocations;
+}
+
+export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniformity): ThreadPlan {
+  const threads = threadCount(shader);
+  const turns = Math.ceil(threads / shader.variant.adapter.maxInvocations);
+  const divergent = findDivergent(body, facts);
+  const statements: Statement[] = [];
+  forEachStatement(body, (statement) => statements.push(statement));
+  const loops = statements.filter((statement) => statement.op === "loop");
+  const barriers = statements.filter(({ op }) => op === "barrier");
+  const operations = statements.filter(isWavefrontOperation);
+  const canStay = (stops: readonly Statement[]): boolean =>
+    stops.every((stop) => turns === 1 && !divergent.has(stop));
+
+  let wavefronts: ThreadPlan["wavefronts"] = "scheduled";
+  if (!loops.some(isPollingLoop)) {
+    if (hasSubgroups(shader)) wavefronts = "subgroup";
+    else if (operations.length === 0 || canStay([...barriers, ...operations])) wavefronts = "together";
+  }
+  const hasRegions = wavefronts === "scheduled" || !canStay(barriers);
+  const waits = [
+    ...barriers,
+    ...operations.filter(({ op }) => wavefronts === "together" || op === "warpBarrier"),
+  ];
+  const steady = hasRegions || waits.length === 0 ? [] : loops.filter((loop) => !divergent.has(loop));
+  const steadyLoops = new Set(steady.map(({ label }) => label));
+  return {
+    threads,
+    invocations: Math.ceil(threads / turns),
+    turns,
+    wavefronts,
+    hasRegions,
+    divergent,
+    steadyLoops,
+  };
+}
+
+/** Old code shares `volatile` memory within a wavefront and counts on lockstep, so lanes meet at each access. */
+export function keepLanesInStep(fn: number, source: IrFunction, provenance: Provenance): IrFunction {
+  const noLanes = source.types.length;
+  const definitions = findDefinitions([source.body]);
+  const body = rewriteBody(source.body, (statement) => {
+    if (!("access" in statement && statement.access.volatile)) return statement;
+    const { kind } = provenance.objectOf(fn, definitions[statement.args[statement.args.length - 1]]) ?? {};
+    if (kind !== "shared" && kind !== "dynamicShared") return statement;
+    return [{ op: "warpBarrier", args: [noLanes], results: [], at: statement.at }, statement];
+  });
+  const opening: Statement = { op: "const", bits: 0n, args: [], results: [noLanes], at: 0 };
+  return { ...source, types: [...source.types, "i64"], body: [opening, ...body] };
+}
+
+/** A variable that each of an invocation's threads has for itself. */
+export function threadVariable(shader: Shader, { turns }: ThreadPlan, name: string, type = "u32"): string {
+  return turns === 1
+    ? shader.variable(name, type)
+    : `${shader.variable(name, `array<${type}, ${turns}>`)}[turn]`;
+}
+
+/** Runs the statements for each of an invocation's threads. */
+export function forEachThread(
+  shader: Shader,
+  { threads, turns, invocations }: ThreadPlan,
+  code: string,
+): string {
+  if (turns === 1) return code;
+  shader.variable("turn", "u32");
+  return `for (turn = 0u; turn < ${turns}u + launch.zero; turn++) {
+    thread = turn * ${invocations}u + invocation;
+    fault_thread = select(fault_thread, thread, clean);
+    ${turns * invocations === threads ? code : `if (thread < ${threads}u) {\n${code}\n}`}
+  }`;
+}
