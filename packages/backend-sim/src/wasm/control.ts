@@ -38,6 +38,8 @@ interface Target {
   readonly variables: readonly Variable[][];
   /** The lanes that have arrived, unless those are sure to be all that entered. */
   readonly arrived: Variable | undefined;
+  /** For a block: the lanes that entered it. */
+  entered?: Value;
   /** Where to jump, unless lanes are set aside. */
   scope?: Scope;
   /** Inside a loop's copy for full gangs: where to jump while the gang is still full. */
@@ -140,6 +142,7 @@ class ControlFlow {
       gang.partTypes(gang.typeOf(result), gang.facts.shapes[result]).map((type) => fn.zero(type)),
     );
     const target = this.open(block, zeros, facts.leaks ? fn.integer("i64", 0) : undefined);
+    target.entered = mask.bits;
     fn.block((end) => this.enter(target, end, block.body));
     if (target.arrived === undefined) gang.mask = mask;
     else this.goOnWith(fn.get(target.arrived));
@@ -191,17 +194,27 @@ class ControlFlow {
       fn.jump(this.waiting);
       return;
     }
-    const blends = !target.scope && (!target.untouched || this.loopDepth > target.loopDepth);
+    const blends = !target.scope && !mask.full && (!target.untouched || this.loopDepth > target.loopDepth);
     target.untouched = false;
-    target.params.forEach((param, index) => {
-      const variables = target.variables[index];
-      let parts = gang.parts(exit.args[index], gang.facts.shapes[param]);
-      if (blends && gang.varies(param)) {
+    const given = target.params.map((param, index) => gang.parts(exit.args[index], gang.facts.shapes[param]));
+    const assign = (blending: boolean): void =>
+      target.params.forEach((param, index) => {
+        const variables = target.variables[index];
         const previous = variables.map((variable) => fn.get(variable));
-        parts = gang.blend(gang.typeOf(param), parts, previous);
-      }
-      for (const [part, variable] of variables.entries()) fn.set(variable, parts[part]);
-    });
+        const parts =
+          blending && gang.varies(param)
+            ? gang.blend(gang.typeOf(param), given[index], previous)
+            : given[index];
+        for (const [part, variable] of variables.entries()) fn.set(variable, parts[part]);
+      });
+    // Lanes often agree although they need not, and then there are no others' values to keep.
+    if (blends && target.entered && target.params.some((param) => gang.varies(param))) {
+      fn.if(
+        fn.op("i64.eq", mask.bits, target.entered),
+        () => assign(false),
+        () => assign(true),
+      );
+    } else assign(blends);
     if (target.fullScope && mask.full) {
       fn.jump(target.fullScope);
       return;

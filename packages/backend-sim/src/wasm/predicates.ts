@@ -22,9 +22,8 @@ export function predicateBits(gang: Gang, value: ValueId): Value {
     gang.definedParts(value)?.[0] ??
     fn.once(`bits ${value}`, () => {
       const definition = gang.facts.definitions[value] as Instruction;
-      if (!LOGIC.has(definition.op)) {
-        return steppedComparison(gang, definition) ?? maskToBits(fn, predicateLanes(gang, value, 4));
-      }
+      if (!LOGIC.has(definition.op))
+        return steppedComparison(gang, definition) ?? comparisonBits(gang, definition);
       const [a, b, c] = definition.args.map((arg) => predicateBits(gang, arg));
       if (definition.op !== "select") return fn.op(`i64.${definition.op}`, a, b);
       return fn.op("i64.xor", c, fn.op("i64.and", a, fn.op("i64.xor", b, c)));
@@ -50,24 +49,42 @@ export function predicateLanes(gang: Gang, value: ValueId, bytes: 4 | 8): readon
           : fn.op(`v128.${definition.op}`, lanes, b[index]),
       );
     }
-    const lanes = compareLanes(gang, definition);
-    if (lanes.length === (gang.lanes * bytes) / 16) return lanes;
-    return bytes === 4 ? lowHalves(fn, lanes) : extendLanes(fn, lanes, true);
+    const { lanes, negated } = compareLanes(gang, definition, bytes);
+    return negated ? lanes.map((mask) => fn.op("v128.not", mask)) : lanes;
   });
 }
 
-function compareLanes(gang: Gang, { op, args }: Instruction): readonly Value[] {
+function comparisonBits(gang: Gang, comparison: Instruction): Value {
+  const { lanes, negated } = compareLanes(gang, comparison, 4);
+  return gang.fn.op("i64.xor", maskToBits(gang.fn, lanes), negated ? gang.allLanes : 0);
+}
+
+/** Processors lack these comparisons, and have their opposites with the operands swapped. */
+const CHEAPER_OPPOSITES: Readonly<Record<string, string | undefined>> = {
+  ne: "eq",
+  le_s: "lt_s",
+  lt_u: "le_u",
+};
+
+function compareLanes(
+  gang: Gang,
+  { op, args }: Instruction,
+  bytes: 4 | 8,
+): { lanes: readonly Value[]; negated: boolean } {
   const { fn } = gang;
   const type = gang.typeOf(args[0]);
   const narrow = type === "i32" || (type === "i64" && args.every((arg) => fitsWord(gang, arg, true)));
   const [a, b] = args.map((arg) => (narrow ? asWords(gang, arg) : gang.vectors(arg)));
-  const name = DIRECT[op as ArithmeticOp] as string;
-  if (!narrow) return compareVectors(gang, laneShape(type), name, a, b);
-  // The signed comparisons are the ones that processors have.
   const natural = args.every((arg) => (gang.facts.ranges[arg]?.[0] ?? -1) >= 0);
-  return a.map((lanes, index) =>
-    fn.op(`i32x4.${natural ? name.replace("_u", "_s") : name}`, lanes, b[index]),
-  );
+  const name = (DIRECT[op as ArithmeticOp] as string).replace("_u", natural ? "_s" : "_u");
+  const opposite = narrow ? CHEAPER_OPPOSITES[name] : undefined;
+  const shape = laneShape(narrow ? "i32" : type);
+  let lanes = opposite
+    ? compareVectors(gang, shape, opposite, b, a)
+    : compareVectors(gang, shape, name, a, b);
+  if (lanes.length !== (gang.lanes * bytes) / 16)
+    lanes = bytes === 4 ? lowHalves(fn, lanes) : extendLanes(fn, lanes, true);
+  return { lanes, negated: opposite !== undefined };
 }
 
 export function compareVectors(
@@ -111,13 +128,19 @@ function steppedComparison(gang: Gang, { op, args }: Instruction): Value | undef
   return rising ? bits : fn.op("i64.xor", bits, all);
 }
 
-export function selectLanes(gang: Gang, { args, results }: Instruction): Value[] {
+export function selectLanes(gang: Gang, { args: [condition, ...choices], results }: Instruction): Value[] {
   const { fn, facts } = gang;
-  const masks = predicateLanes(gang, args[0], laneBytes(gang.typeOf(results[0])));
-  const [a, b] = [gang.vectors(args[1]), gang.vectors(args[2])];
-  return masks.map((mask, index) => {
-    if (facts.constantOf(args[2]) === 0n) return fn.op("v128.and", a[index], mask);
-    if (facts.constantOf(args[1]) === 0n) return fn.op("v128.andnot", b[index], mask);
+  const bytes = laneBytes(gang.typeOf(results[0]));
+  const definition = facts.definitions[condition] as Instruction;
+  const compares = gang.definedParts(condition) === undefined && !LOGIC.has(definition.op);
+  const { lanes, negated } = compares
+    ? compareLanes(gang, definition, bytes)
+    : { lanes: predicateLanes(gang, condition, bytes), negated: false };
+  const [ifSet, ifClear] = negated ? choices.toReversed() : choices;
+  const [a, b] = [gang.vectors(ifSet), gang.vectors(ifClear)];
+  return lanes.map((mask, index) => {
+    if (facts.constantOf(ifClear) === 0n) return fn.op("v128.and", a[index], mask);
+    if (facts.constantOf(ifSet) === 0n) return fn.op("v128.andnot", b[index], mask);
     return fn.op("v128.bitselect", a[index], b[index], mask);
   });
 }

@@ -26,6 +26,7 @@ function compute(gang: Gang, instruction: Instruction, type: ValueType): Vectors
   const op = instruction.op as ArithmeticOp;
   const shape = laneShape(type);
   const bytes = laneBytes(type);
+  const sign = 1n << BigInt(8 * bytes - 1);
   const [a, b] = args.map((arg) => gang.vectors(arg));
   const each = (name: string): Vectors =>
     a.map((lanes, index) => fn.op(name, lanes, ...(b ? [b[index]] : [])));
@@ -78,10 +79,12 @@ function compute(gang: Gang, instruction: Instruction, type: ValueType): Vectors
         fn.op("v128.bitselect", b[index], lanes, fn.op(`${shape}.ne`, a[index], a[index])),
       );
     }
-    case "copysign": {
-      const sign = fn.vector(bytes, [1n << BigInt(8 * bytes - 1)]);
-      return a.map((lanes, index) => fn.op("v128.bitselect", b[index], lanes, sign));
-    }
+    case "fabs":
+      return a.map((lanes) => fn.op("v128.and", lanes, fn.vector(bytes, [sign - 1n])));
+    case "fneg":
+      return a.map((lanes) => fn.op("v128.xor", lanes, fn.vector(bytes, [sign])));
+    case "copysign":
+      return a.map((lanes, index) => fn.op("v128.bitselect", b[index], lanes, fn.vector(bytes, [sign])));
     default:
       return each(`${shape}.${DIRECT[op]}`);
   }

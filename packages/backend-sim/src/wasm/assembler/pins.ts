@@ -46,7 +46,7 @@ export function addPins(steps: readonly Step[], lifetimes: readonly Lifetime[]):
       const [value] = step.results;
       waiting.set(value.id, { value, loads: [value.id], computed: false, depth });
     } else {
-      const inputs = step.args.flatMap(({ id }) => waiting.get(id) ?? []);
+      const inputs = step.cold ? [] : step.args.flatMap(({ id }) => waiting.get(id) ?? []);
       const [value] = step.results;
       if (step.effect === "write") for (const { value } of inputs) waiting.delete(value.id);
       else if (value.type === "v128" && inputs.length > 0) {

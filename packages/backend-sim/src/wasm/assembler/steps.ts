@@ -33,18 +33,29 @@ function isDroppable(step: Step): step is Operation {
   return typeof step === "object" && step.kind === "operation" && step.effect !== "write";
 }
 
-export function dropUnused(steps: readonly Step[]): Step[] {
+/** The ids of the values that the effects and branches among the steps depend on. */
+function findNeeded(steps: readonly Step[]): Set<number> {
   const writers: Operation[][] = [];
-  const used = new Set<number>();
+  const needed = new Set<number>();
   for (const step of steps) {
     if (isDroppable(step)) {
       const { id } = step.results[0];
       writers[id] ??= [];
       writers[id].push(step);
-    } else if (typeof step === "object") for (const { id } of step.args) used.add(id);
+    } else if (typeof step === "object") for (const { id } of step.args) needed.add(id);
   }
-  for (const id of used) for (const { args } of writers[id] ?? []) for (const arg of args) used.add(arg.id);
-  return steps.filter((step) => !isDroppable(step) || used.has(step.results[0].id));
+  for (const id of needed)
+    for (const { args } of writers[id] ?? []) for (const arg of args) needed.add(arg.id);
+  return needed;
+}
+
+/** Also marks as cold what only cold code needs. */
+export function dropUnused(steps: readonly Step[]): Step[] {
+  const needed = findNeeded(steps);
+  const usually = findNeeded(steps.filter((step) => typeof step === "object" && !step.cold));
+  return steps
+    .filter((step) => !isDroppable(step) || needed.has(step.results[0].id))
+    .map((step) => (isDroppable(step) && !usually.has(step.results[0].id) ? { ...step, cold: true } : step));
 }
 
 export function findLifetimes(params: readonly Value[], steps: readonly Step[]): Lifetime[] {
