@@ -18,7 +18,7 @@ export const CAPABILITIES = {
   peerAccess: (gpu) => gpu.deviceCount > 1 && gpu.hip.hipDeviceCanAccessPeer(0, 1) !== 0,
   cooperativeLaunch,
   noCooperativeLaunch: not(cooperativeLaunch),
-  cooperativeMultiDeviceLaunch: attribute("hipDeviceAttributeCooperativeMultiDeviceLaunch"),
+  noCooperativeMultiDeviceLaunch: not(attribute("hipDeviceAttributeCooperativeMultiDeviceLaunch")),
   concurrentKernels: attribute("hipDeviceAttributeConcurrentKernels"),
   managedMemory: attribute("hipDeviceAttributeManagedMemory"),
   concurrentManagedAccess: attribute("hipDeviceAttributeConcurrentManagedAccess"),

@@ -54,8 +54,9 @@ export function supportTables(runs: readonly Run[]): string {
     working.map((set) => (set.has(name) ? "yes" : "no")).join(" | ");
   const topics = grouped(API_FUNCTION_NAMES, (name) => apiFunction(name).topic).flatMap(([topic, names]) => {
     const rows = grouped(names, cellsOf).map(([cells, alike]) => [cells, quoted(alike)]);
-    return [`## Functions: ${topic}`, markdownTable([...labels, "Functions"], rows.sort().reverse())];
+    const heading = topic.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+ return [`### ${heading}`, markdownTable([...labels, "Functions"], rows.sort().reverse())];
   });
   const header = ["Backend", "Working functions", "Cases with a known gap"];
-  return [markdownTable(header, totals), ...gapSection(runs), ...topics].join("\n\n");
+  return [markdownTable(header, totals), ...gapSection(runs), "## Functions", ...topics].join("\n\n");
 }

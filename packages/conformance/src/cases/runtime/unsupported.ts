@@ -20,7 +20,14 @@ async function expectRefused(t: Fixture, topic: string): Promise<void> {
 }
 
 export const unsupportedCases = defineCases("unsupported", {}, (test) => {
-  test("arrays-textures-and-surfaces", { needs: ["noImages"] }, (t) => expectRefused(t, "texture"));
+  test("arrays", { needs: ["noImages"] }, (t) => expectRefused(t, "array"));
+
+  test("textures-and-surfaces", { needs: ["noImages"] }, (t) => expectRefused(t, "texture"));
+
+  test("cooperation-across-devices", { needs: ["noCooperativeMultiDeviceLaunch"] }, (t) => {
+    t.throws("hipErrorNotSupported", () => t.hip.hipLaunchCooperativeKernelMultiDevice([{}], 1, 0));
+    t.throws("hipErrorNotSupported", () => t.hip.hipModuleLaunchCooperativeKernelMultiDevice([{}], 1, 0));
+  });
 
   test("sharing-and-graphics", { needs: ["noInterprocessSharing"] }, (t) => expectRefused(t, "interop"));
 
