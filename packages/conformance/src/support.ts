@@ -55,7 +55,7 @@ export function supportTables(runs: readonly Run[]): string {
   const topics = grouped(API_FUNCTION_NAMES, (name) => apiFunction(name).topic).flatMap(([topic, names]) => {
     const rows = grouped(names, cellsOf).map(([cells, alike]) => [cells, quoted(alike)]);
     const heading = topic.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
- return [`### ${heading}`, markdownTable([...labels, "Functions"], rows.sort().reverse())];
+    return [`### ${heading}`, markdownTable([...labels, "Functions"], rows.sort().reverse())];
   });
   const header = ["Backend", "Working functions", "Cases with a known gap"];
   return [markdownTable(header, totals), ...gapSection(runs), "## Functions", ...topics].join("\n\n");

@@ -17,6 +17,7 @@ import { checkFlags, invalidValue } from "../errors.ts";
 import { ALIGNMENT } from "../memory/address-space.ts";
 import type { Allocation } from "../memory/allocation.ts";
 import { HOST_PAGE_BYTES } from "../memory/memory.ts";
+import { refuseToFreeRegistered } from "../memory/mirrors.ts";
 import { alignUp } from "../memory/numbers.ts";
 import type { Functions } from "./functions.ts";
 
@@ -29,7 +30,7 @@ const COHERENCE_FLAGS = hipHostMallocCoherent | hipHostMallocNonCoherent;
 /** The allocation that `hipFree` or `hipFreeAsync` may free through this pointer. */
 export function freeable({ memory }: Context, pointer: number): Allocation {
   const allocation = memory.findAllocation(pointer) ?? memory.refuse(pointer, "the pointer");
-  if (allocation.kind === "registered") invalidValue("the memory is registered", "Call hipHostUnregister.");
+  if (allocation.kind === "registered") refuseToFreeRegistered();
   if (allocation.kind === "heap")
     invalidValue("the memory comes from malloc in a kernel", "Free it in a kernel.");
   return allocation;

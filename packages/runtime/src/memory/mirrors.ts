@@ -2,7 +2,7 @@
  * `hipHostRegister` for typed arrays. Kernels cannot reach a JavaScript array, so each gets a pinned mirror.
  * Both sides may change between two exchanges; a copy of the last agreed bytes tells which side changed what.
  */
-import { fail } from "../errors.ts";
+import { fail, invalidValue } from "../errors.ts";
 import type { Allocation } from "./allocation.ts";
 import { contains, overlaps } from "./allocation.ts";
 import type { Memory } from "./memory.ts";
@@ -15,6 +15,10 @@ export interface Mirror {
 interface Exchange {
   readonly pinned: Uint8Array;
   readonly agreed: Uint8Array;
+}
+
+export function refuseToFreeRegistered(): never {
+  return invalidValue("the memory is registered", "Call hipHostUnregister.");
 }
 
 export class Mirrors {
@@ -32,6 +36,7 @@ export class Mirrors {
       }
     }
     const mirror = { array, allocation: this.memory.allocate("pinned", array.length, ordinal) };
+    mirror.allocation.owner = { free: refuseToFreeRegistered };
     this.#registered.add(mirror);
     return mirror;
   }

@@ -85,7 +85,11 @@ export const errorCases = defineCases("error", {}, (test) => {
 
   test(
     "fault-rejects-the-next-wait",
-    { params: { wait: ["device", "stream", "event", "copy"] }, kernels: BASIC_KERNELS, isolated: true },
+    {
+      params: { wait: ["device", "stream", "event", "copy", "query"] },
+      kernels: BASIC_KERNELS,
+      isolated: true,
+    },
     async (t, { wait }) => {
       const { hip } = t;
       const [stream, event, pointer] = [hip.hipStreamCreate(), hip.hipEventCreate(), hip.hipMalloc(4)];
@@ -97,6 +101,7 @@ export const errorCases = defineCases("error", {}, (test) => {
         device: () => hip.hipDeviceSynchronize(),
         stream: () => hip.hipStreamSynchronize(stream),
         event: () => hip.hipEventSynchronize(event),
+        query: () => t.until(() => hip.hipStreamQuery(stream)),
         copy: () => hip.hipMemcpyDtoH(new Int32Array(1), pointer, 4),
       };
       await t.rejects("hipErrorIllegalAddress", waits[wait]);

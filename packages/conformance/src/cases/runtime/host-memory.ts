@@ -120,6 +120,17 @@ export const hostMemoryCases = defineCases("host-memory", { kernels: BASIC_KERNE
     t.equal(array, pattern(5000));
   });
 
+  test("registered-memory-cannot-be-freed", { needs: ["hostRegister"] }, async (t) => {
+    const { hip } = t;
+    const array = new Int32Array(1024);
+    hip.hipHostRegister(array, array.byteLength, hipHostRegisterMapped);
+    const pointer = hip.hipHostGetDevicePointer(array, 0);
+    await t.rejects(INVALID_VALUE, () => hip.hipHostFree(pointer));
+    launchOne(t, "store", 0, pointer, 3);
+    await hip.hipHostUnregister(array);
+    t.equal(array[0], 3);
+  });
+
   test("register-refuses", { needs: ["hostRegister"] }, async (t) => {
     const { hip } = t;
     const array = new Uint8Array(4096);

@@ -1,3 +1,4 @@
+import { hipStreamCaptureMode } from "@hipts/core";
 import { defineCases } from "../../case.ts";
 import { type Launch, ROUTES, SMALLEST } from "./launch-routes.ts";
 import {
@@ -97,14 +98,19 @@ export const launchCases = defineCases("launch", { kernels: BASIC_KERNELS }, (te
     t.throws(DESTROYED, () => ROUTES.hipModuleLaunchKernel.launch(t.hip, launch));
   });
 
-  test("arguments-are-read-at-the-call", async (t) => {
+  test("arguments-are-read-at-the-call", { params: { stream: ["held", "capturing"] } }, async (t, p) => {
+    const { hip } = t;
     const [digits, stream] = [newInt(t), t.hip.hipStreamCreate()];
     const buffer = BigInt64Array.of(BigInt(digits), 0n);
     const release = t.hold(stream);
+    if (p.stream === "capturing")
+      hip.hipStreamBeginCapture(stream, hipStreamCaptureMode.hipStreamCaptureModeGlobal);
     for (buffer[1] = 1n; buffer[1] <= 3n; buffer[1]++) {
-      t.hip.hipLaunchKernel(t.kernel("append").handle, 1, 1, buffer, 0, stream);
+      hip.hipLaunchKernel(t.kernel("append").handle, 1, 1, buffer, 0, stream);
     }
     release();
+    if (p.stream === "capturing")
+      hip.hipGraphLaunch(hip.hipGraphInstantiate(hip.hipStreamEndCapture(stream)).pGraphExec, stream);
     t.equal(await readInt(t, digits), 123);
   });
 

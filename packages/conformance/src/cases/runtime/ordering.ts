@@ -70,6 +70,30 @@ export const orderingCases = defineCases("ordering", { kernels: BASIC_KERNELS },
     t.every(await t.read(Int32Array, values, count), 50);
   });
 
+  // Unlike a held stream, a busy one has given its work to the device, so the device must keep the order.
+  test("behind-running-kernels", { params: { next: ["same", "null", "event"] } }, async (t, { next }) => {
+    const { hip } = t;
+    const count = 2 ** 20;
+    const values = t.gpu.zeros(Int32Array, count).pointer;
+    const [last, event, busy] = [values + 4 * (count - 1), hip.hipEventCreate(), hip.hipStreamCreate()];
+    const stream = { same: busy, null: 0, event: hip.hipStreamCreate() }[next];
+    const [sent, received] = [Int32Array.of(100), new Int32Array(2)];
+    const beBusy = (): void => {
+      for (let round = 0; round < 4; round++)
+        hip.hipLaunchKernel(t.kernel("add").handle, 2, 64, [values, count, 1], 0, busy);
+      hip.hipEventRecord(event, busy);
+      if (next === "event") hip.hipStreamWaitEvent(stream, event, 0);
+    };
+    beBusy();
+    hip.hipMemcpyHtoDAsync(last, sent, 4, stream);
+    sent[0] = -1;
+    await hip.hipStreamSynchronize(stream);
+    beBusy();
+    hip.hipMemcpyDtoHAsync(received, last - 4, 8, stream);
+    await hip.hipStreamSynchronize(stream);
+    t.equal(received, [8, 104]);
+  });
+
   test("a-long-queue", async (t) => {
     const total = newInt(t);
     for (let amount = 1; amount <= 5000; amount++) launchOne(t, "add", 0, total, 1, amount);

@@ -65,6 +65,12 @@ export const peerCases = defineCases("peer", { kernels: BASIC_KERNELS }, (test) 
     t.throws("hipErrorPeerAccessNotEnabled", () => hip.hipDeviceDisablePeerAccess(1));
   });
 
+  test("a-reset-ends-access", { needs: ["peerAccess"], isolated: true }, async (t) => {
+    t.hip.hipDeviceEnablePeerAccess(1, 0);
+    await t.hip.hipDeviceReset();
+    t.throws("hipErrorPeerAccessNotEnabled", () => t.hip.hipDeviceDisablePeerAccess(1));
+  });
+
   test("copy", { params: { form: FORMS } }, async (t, { form }) => {
     const last = t.gpu.deviceCount - 1;
     t.hip.hipSetDevice(last);

@@ -59,6 +59,18 @@ export const poolCases = defineCases("pool", { kernels: BASIC_KERNELS, needs: ["
     t.equal(t.hip.hipMallocFromPoolAsync(BYTES, pool, stream), first);
   });
 
+  test("an-event-passes-a-block-to-another-stream", (t) => {
+    const { hip } = t;
+    const [pool, freed] = [hoardingPool(t), hip.hipEventCreate()];
+    const [giver, taker] = [hip.hipStreamCreate(), hip.hipStreamCreate()];
+    const block = hip.hipMallocFromPoolAsync(BYTES, pool, giver);
+    t.hold(giver);
+    hip.hipFreeAsync(block, giver);
+    hip.hipEventRecord(freed, giver);
+    hip.hipStreamWaitEvent(taker, freed, 0);
+    t.equal(hip.hipMallocFromPoolAsync(BYTES, pool, taker), block);
+  });
+
   test("another-stream-cannot-take-a-block-in-use", async (t) => {
     const { hip } = t;
     const [pool, result] = [hoardingPool(t), newInt(t)];

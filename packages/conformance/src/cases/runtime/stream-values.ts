@@ -19,6 +19,7 @@ import {
 /** `near` just fails the comparison with `value`, and `met` passes it. */
 const COMPARISONS = {
   gte: { flags: hipStreamWaitValueGte, value: 5n, near: 4n, met: 6n },
+  gteAtTheLimit: { flags: hipStreamWaitValueGte, value: 5n, near: 4n, met: 5n },
   eq: { flags: hipStreamWaitValueEq, value: 5n, near: 6n, met: 5n },
   and: { flags: hipStreamWaitValueAnd, value: 6n, near: 9n, met: 4n },
   nor: { flags: hipStreamWaitValueNor, value: ~3n, near: 3n, met: 1n },

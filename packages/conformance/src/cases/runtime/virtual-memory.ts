@@ -8,8 +8,10 @@ import { defineCases } from "../../case.ts";
 import type { Fixture } from "../../fixture.ts";
 import {
   BASIC_KERNELS,
+  expectHeld,
   INVALID_DEVICE,
   INVALID_VALUE,
+  independentStream,
   launchOne,
   newInt,
   onDevice,
@@ -138,6 +140,20 @@ export const virtualMemoryCases = defineCases("virtual-memory", settings, (test)
     t.equal([await readInt(t, range.map(1, handle) + 8), await readInt(t, range.base + 8)], [55, 66]);
   });
 
+  test("a-remap-falls-between-earlier-and-later-work", async (t) => {
+    const range = new Range(t, 2);
+    const [first, second] = [range.create(), range.create()];
+    const address = range.map(0, first);
+    const [slow, fast] = [await independentStream(t), await independentStream(t)];
+    const release = t.hold(slow);
+    launchOne(t, "store", slow, address, 5);
+    const unmapping = range.unmap(0);
+    launchOne(t, "store", fast, range.map(0, second), 6);
+    await expectHeld(t, unmapping, release);
+    await t.hip.hipDeviceSynchronize();
+    t.equal([await readInt(t, range.map(1, first)), await readInt(t, address)], [5, 6]);
+  });
+
   test("one-handle-at-two-addresses", async (t) => {
     const range = new Range(t, 2);
     const handle = range.create();
@@ -238,6 +254,7 @@ export const virtualMemoryCases = defineCases("virtual-memory", settings, (test)
     t.throws(INVALID_VALUE, () => hip.hipMemGetAccess(onDevice(0), base));
     t.throws(INVALID_VALUE, () => hip.hipMemRetainAllocationHandle(base));
     range.map(0, handle);
+    t.throws(INVALID_VALUE, () => hip.hipMemMap(base, unit, 0, handle, 0));
     t.throws(INVALID_VALUE, () => range.allow(base, UNDEFINED_VALUE));
     await t.rejects(INVALID_VALUE, () => hip.hipMemUnmap(base, unit / 2));
     await t.rejects(INVALID_VALUE, () => hip.hipMemUnmap(0, unit));
