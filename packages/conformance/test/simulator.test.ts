@@ -1,7 +1,7 @@
 import { simulator } from "@hipts/backend-sim";
 import { createCompiler } from "@hipts/compiler";
 import { API_FUNCTION_NAMES, open } from "@hipts/core";
-import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import {
   ALL_CASES,
   callOutcomes,
@@ -82,4 +82,12 @@ describe("two devices, warp size 32", () => {
 
 describe("one device, warp size 64", () => {
   registerConformance({ test, afterAll }, { backend: simulator, compiler, devices: 1, warpSize: 64 });
+});
+
+describe("no shared memory, as in a page without COOP and COEP headers", () => {
+  beforeAll(() => {
+    vi.stubGlobal("crossOriginIsolated", false);
+    return () => vi.unstubAllGlobals();
+  });
+  registerConformance({ test, afterAll }, { backend: simulator, compiler, devices: 2 });
 });

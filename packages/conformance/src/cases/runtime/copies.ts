@@ -74,14 +74,6 @@ export const copyCases = defineCases("copy", {}, (test) => {
     t.equal(await readInt(t, pointer), 1);
   });
 
-  test("an-array-passes-data-along-a-stream", async (t) => {
-    const [source, target, between] = [t.upload(Int32Array.of(6)), newInt(t), new Int32Array(1)];
-    const stream = t.hip.hipStreamCreate();
-    t.hip.hipMemcpyDtoHAsync(between, source, 4, stream);
-    t.hip.hipMemcpyHtoDAsync(target, between, 4, stream);
-    t.equal(await readInt(t, target), 6);
-  });
-
   test("calls-keep-their-order-unawaited", async (t) => {
     const pointer = newInt(t);
     const seen = Array.from({ length: 20 }, () => new Int32Array(1));

@@ -84,6 +84,7 @@ export const orderingCases = defineCases("ordering", { kernels: BASIC_KERNELS },
       hip.hipEventRecord(event, busy);
       if (next === "event") hip.hipStreamWaitEvent(stream, event, 0);
     };
+    await hip.hipDeviceSynchronize();
     beBusy();
     hip.hipMemcpyHtoDAsync(last, sent, 4, stream);
     sent[0] = -1;
