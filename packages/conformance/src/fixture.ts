@@ -103,6 +103,15 @@ export class Fixture extends Assertions {
     }
   }
 
+  /** An empty folder and the means to use it, or undefined where there are no files, as in a browser. */
+  async scratchFolder(): Promise<{ folder: string; files: typeof import("node:fs/promises") } | undefined> {
+    const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+    if (!files) return undefined;
+    const folder = await files.mkdtemp(`${process.getBuiltinModule("node:os").tmpdir()}/hipts é `);
+    this.defer(() => files.rm(folder, { recursive: true }));
+    return { folder, files };
+  }
+
   /** A second gpu on the same backend. */
   async openAnother(): Promise<Gpu> {
     const gpu = await open(this.#workbench.options);

@@ -23,14 +23,19 @@ export interface CaseResult {
 type Verdict = Pick<CaseResult, "outcome" | "message">;
 
 const DEFAULT_SECONDS = 30;
+const COMPILING_SECONDS = 300;
 const MAX_PROBLEMS = 10;
 
-async function withinTime(seconds: number, work: Promise<void>): Promise<void> {
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+async function withinTime<Result>(seconds: number, work: Promise<Result>): Promise<Result> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Error(`timed out after ${seconds} s`)), seconds * 1000);
   });
-  await Promise.race([work, late]).finally(() => clearTimeout(timer));
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
 async function perform(testCase: Case, fixture: Fixture, workbench: Workbench): Promise<void> {
@@ -60,47 +65,58 @@ export class Runner {
   readonly #options: RunnerOptions;
   readonly #codeObjects = new Map<Kernels, Uint8Array>();
   #workbench: Workbench | undefined;
+  #deviceName: string | undefined;
 
   constructor(options: RunnerOptions) {
     this.#options = options;
   }
 
-  /** Rejects only if the backend cannot be opened. */
+  /** Rejects only if the backend has never opened. */
   async run(testCase: Case): Promise<CaseResult> {
-    const { id, needs = [] } = testCase;
+    const { id, needs = [], kernels, seconds = DEFAULT_SECONDS } = testCase;
     const start = performance.now();
-    if (testCase.isolated) await this.close();
-    this.#workbench ??= await Workbench.open(this.#options, this.#codeObjects);
-    const workbench = this.#workbench;
-    const gap = this.#gapFor(id, workbench.gpu.properties(0).name);
     let problems: string[] = [];
     try {
+      if (testCase.isolated) await this.close();
+      const workbench = await this.#open();
       const missing = needs.find((capability) => !CAPABILITIES[capability](workbench.gpu));
       if (missing) return { id, outcome: "skip", message: `needs ${missing}`, milliseconds: 0, calls: {} };
-      const fixture = new Fixture(workbench, testCase.kernels && (await workbench.load(testCase.kernels)));
+      const module = kernels && (await withinTime(COMPILING_SECONDS, workbench.load(kernels)));
+      const fixture = new Fixture(workbench, module);
       problems = fixture.problems;
       workbench.watcher.takeCalls();
-      await withinTime(testCase.seconds ?? DEFAULT_SECONDS, perform(testCase, fixture, workbench));
+      await withinTime(seconds, perform(testCase, fixture, workbench));
     } catch (error) {
-      problems.push(error instanceof Error ? error.message : String(error));
+      if (this.#deviceName === undefined) throw error;
+      problems.push(messageOf(error));
     }
-    const calls = workbench.watcher.takeCalls();
+    const calls = this.#workbench?.watcher.takeCalls() ?? {};
+    if (problems.length > 0 || testCase.isolated) {
+      await this.close().catch((error) => problems.push(`closing the gpu: ${messageOf(error)}`));
+    }
     const failure = problems.length > 0 ? problems.slice(0, MAX_PROBLEMS).join("\n") : undefined;
-    if (failure !== undefined || testCase.isolated) await this.close();
-    return { id, ...judge(failure, gap), milliseconds: performance.now() - start, calls };
+    return { id, ...judge(failure, this.#gapFor(id)), milliseconds: performance.now() - start, calls };
   }
 
   async close(): Promise<void> {
     const workbench = this.#workbench;
     this.#workbench = undefined;
-    await workbench?.gpu.close();
+    if (workbench) await withinTime(DEFAULT_SECONDS, workbench.gpu.close());
   }
 
-  #gapFor(id: string, deviceName: string): KnownGap | undefined {
+  async #open(): Promise<Workbench> {
+    this.#workbench ??= await Workbench.open(this.#options, this.#codeObjects);
+    this.#deviceName ??= this.#workbench.gpu.properties(0).name;
+    return this.#workbench;
+  }
+
+  #gapFor(id: string): KnownGap | undefined {
     const { backend, knownGaps = [] } = this.#options;
     return [...KNOWN_GAPS, ...knownGaps].find(
       (gap) =>
-        gap.backend === backend.name && deviceName.includes(gap.device ?? "") && matches(id, gap.cases),
+        gap.backend === backend.name &&
+        this.#deviceName?.includes(gap.device ?? "") &&
+        matches(id, gap.cases),
     );
   }
 }

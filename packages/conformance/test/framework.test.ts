@@ -5,8 +5,8 @@ import { Assertions } from "../src/assertions.ts";
 import { matches } from "../src/case.ts";
 import { ALL_CASES, comparisonTable, defineCases, junitReport, Runner, selectCases } from "../src/index.ts";
 
-async function run(define, knownGaps = []) {
-  const runner = new Runner({ backend: simulator, knownGaps });
+async function run(define, knownGaps = [], backend = simulator) {
+  const runner = new Runner({ backend, knownGaps });
   const results = [];
   for (const testCase of defineCases("sample", {}, define)) results.push(await runner.run(testCase));
   await runner.close();
@@ -75,6 +75,18 @@ describe("the runner", () => {
       ["skip", "needs twoDevices"],
       ["pass", undefined],
     ]);
+  });
+
+  test("keeps its results when the backend will not open again", async () => {
+    let openings = 0;
+    const backend = {
+      ...simulator,
+      open: (options) => (openings++ === 0 ? simulator.open(options) : refuse()),
+    };
+    const define = (add) =>
+      add("own-gpu", { isolated: true, params: { turn: [1, 2] } }, (t) => t.equal(1, 1));
+    expect((await run(define, [], backend)).map(({ outcome }) => outcome)).toEqual(["pass", "fail"]);
+    await expect(run(define, [], backend)).rejects.toThrow(HipError);
   });
 
   test("records calls, and cleans up after them", async () => {

@@ -148,11 +148,14 @@ export const structureCases = defineCases("graph/structure", { kernels: GRAPH_KE
 
   test("dot", async (t) => {
     const { hip } = t;
-    const files = process.getBuiltinModule("node:fs/promises");
-    const folder = await files.mkdtemp(`${process.getBuiltinModule("node:os").tmpdir()}/hipts dot `);
-    t.defer(() => files.rm(folder, { recursive: true }));
     const [graph, number] = [hip.hipGraphCreate(0), cell(t)];
     addAppend(t, graph, [hip.hipGraphAddMemsetNode(graph, [], 0, setInt(number, 1))], number, 2);
+    const scratch = await t.scratchFolder();
+    if (!scratch)
+      return void (await t.rejects("hipErrorNotSupported", () =>
+        hip.hipGraphDebugDotPrint(graph, "graph.dot", 0),
+      ));
+    const { files, folder } = scratch;
     await hip.hipGraphDebugDotPrint(
       graph,
       `${folder}/graph.dot`,

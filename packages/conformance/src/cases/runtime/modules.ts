@@ -27,10 +27,9 @@ async function privateModule(t: Fixture): Promise<number> {
 
 /** Where there are no files, as in a browser, loading one must be refused instead. */
 async function expectLoadsFiles(t: Fixture, load: (path: string) => Promise<void>): Promise<void> {
-  const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  if (!files) return void (await t.rejects("hipErrorNotSupported", () => load("kernels.co")));
-  const folder = await files.mkdtemp(`${process.getBuiltinModule("node:os").tmpdir()}/hipts é `);
-  t.defer(() => files.rm(folder, { recursive: true }));
+  const scratch = await t.scratchFolder();
+  if (!scratch) return void (await t.rejects("hipErrorNotSupported", () => load("kernels.co")));
+  const { files, folder } = scratch;
   await files.writeFile(`${folder}/kernels.co`, await t.codeObject(BASIC_KERNELS));
   await load(`${folder}/kernels.co`);
   await t.rejects("hipErrorFileNotFound", () => load(`${folder}/missing.co`));
