@@ -10,6 +10,9 @@ type Text = FileTable[string];
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const INCLUDES = /#\s*include\s*(?:["<](.+?)[">]|\S)/g;
 
+/** Sources for the vendors' run-time compilers have no <stdint.h>, and often define its types their own way. */
+const OWN_INT64 = /long\s+long(\s+int)?\s+u?int64_t\b|\bu?int64_t\s*=[\w\s]*long\s+long/;
+
 /** Headers that use no part of the library without including it themselves. */
 const SELF_CONTAINED =
   /^(hip\/|cuda\w*\.h|cooperative_groups|c?(assert|float|limits|math|stddef|stdint|stdio)(\.h)?$)/;
@@ -25,7 +28,7 @@ const PARTS = {
   VECTORS: /(char|short|int|long|float|double)[1-4]\b|HIP_vector_type/,
   MATH: new RegExp(`\\b(__)?(${MATH_PREFIXES.split(/\s+/).join("|")})`),
   ROUNDING: /_r[nzud]\b|_as_|__double2|2double\b/,
-  HOST: /\b(hip(?!Thread|Block|Grid)|cuda|cu)[A-Z]|<<<|\b(main|std|new|delete|virtual|malloc|free)\b/,
+  HOST: /\b(hip(?!Thread|Block|Grid)|cuda|cu)[A-Z]|<<<|\b(main|std|new|delete|virtual|malloc|free|clock_t)\b/,
 };
 
 function codeOf(texts: readonly Text[]): string {
@@ -42,7 +45,10 @@ export function dialectDefines(sources: FileTable): Defines {
   const code = codeOf(Object.values(sources));
   const knowsHip = /\bhip[A-Z/]|\b_*HIP(CC|_)/.test(code);
   const knowsCuda = /\b_*cuda/i.test(code) || Object.keys(sources).some((name) => /\.cuh?$/.test(name));
-  return knowsCuda && !knowsHip ? { __HIPTS_CUDA__: 1 } : {};
+  return {
+    ...(knowsCuda && !knowsHip && { __HIPTS_CUDA__: 1 }),
+    ...(OWN_INT64.test(code) && { __HIPTS_LONG_LONG_INT64: 1 }),
+  };
 }
 
 /**

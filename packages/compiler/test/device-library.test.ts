@@ -55,6 +55,10 @@ describe("fitting the forced header to a source", () => {
     },
   );
 
+  test.each(["unsigned long", "unsigned long long"])("a source may define uint64_t as %s", async (type) => {
+    expect((await compiler.compile(`typedef ${type} uint64_t; __global__ void k(uint64_t*) {}`)).log).toBe("");
+  });
+
   test("a name that a macro assembles is still found", async () => {
     const pasting = "#define JOIN(a, b) a##b\n__global__ void k(float* x) { *x = JOIN(e, xpf)(*x); }";
     expect((await compiler.compile(pasting)).log).toBe("");

@@ -9,7 +9,7 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
 
-#ifdef __LP64__
+#if defined(__LP64__) && !defined(__HIPTS_LONG_LONG_INT64)
 // As on 64-bit Linux, where `uint64_t` is `size_t`. The macros keep the 32-bit C library from disagreeing.
 typedef long int64_t, intmax_t;
 typedef unsigned long uint64_t, uintmax_t;

@@ -46,11 +46,11 @@ template <class Real> __HIPTS_ANYWHERE Whole<Real> oneLess(Whole<Real> whole) {
 
 /** What is left of `x` after a multiple of ln 2. */
 __HIPTS_REAL lessLn2Times(Real x, Real count) { return (x - count * ln2High<Real>) - count * ln2Low<Real>; }
-__HIPTS_REAL reducedExpm1(Real x) { return x + x * x * expSeries(x); }
 
 __HIPTS_REAL exp(Real x) {
   const Whole<Real> exponent = nearestWhole(x * log2OfE<Real>);
-  return scale(1 + reducedExpm1(lessLn2Times(x, exponent.value)), exponent);
+  const Real rest = lessLn2Times(x, exponent.value);
+  return scale(1 + (rest + rest * rest * expSeries(rest)), exponent);
 }
 
 __HIPTS_REAL reducedExp2(Real x) { return 1 + x * exp2Series(x); }
@@ -116,14 +116,15 @@ __HIPTS_REAL sinh(Real x) {
 }
 
 __HIPTS_REAL tanh(Real x) {
-  const Real doubled = atMost(2 * fabs(x), expDominates<Real>);
+  const Real size = atMost(fabs(x), expDominates<Real> / 2);
   if constexpr (isSingle<Real>) {
-    const Whole<Real> exponent = nearestWhole(doubled * log2OfE<Real>);
-    const Real power = addToExponent(Real(1), exponent);
-    const Real growth = power * reducedExpm1(lessLn2Times(doubled, exponent.value));
-    return copysign(((power - 1) + growth) / ((power + 1) + growth), x);
+    const Real power = size * (2 * log2OfE<Real>);
+    const Whole<Real> exponent = nearestWhole(power);
+    const Real large = 1 - 2 / (addToExponent(reducedExp2(power - exponent.value), exponent) + 1);
+    const Real small = x + x * (x * x * tanhSeries(x * x));
+    return copysign(size > Real(0.6) ? large : small, x);
   } else {
-    const Pair<Real> grown = exponential(doubled).lessOne();
+    const Pair<Real> grown = exponential(2 * size).lessOne();
     return copysign((grown / (grown + 2)).high, x);
   }
 }

@@ -32,6 +32,11 @@ __HIPTS_REAL exp2Series(Real x) {
       0.2402265069591013, 0.6931471805599453);
 }
 
+/** (tanh t - t) / t³ in x = t², for |t| ≤ 0.6. */
+__HIPTS_REAL tanhSeries(Real x) {
+  return horner(x, -0.005901949f, 0.020801736f, -0.053785488f, 0.13331942f, -0.333333f);
+}
+
 /** (2 atanh s - 2s) / s³ in x = s², for |s| ≤ 3 - √8. */
 __HIPTS_REAL logSeries(Real x) {
   if constexpr (isSingle<Real>) return horner(x, 0.2987135f, 0.3997757f, 0.66666776f);

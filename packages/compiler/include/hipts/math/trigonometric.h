@@ -22,7 +22,8 @@ template <class Real> struct Angle {
   __HIPTS_ANYWHERE Real cosine() const { return sineIn(quadrant + 1); }
 
   __HIPTS_ANYWHERE Real tangent() const {
-    const Pair<Real> cosine = orderedSum(Real(1), cosineChange() + rest * excess);
+    const Pair<Real> rough = orderedSum(Real(1), cosineChange());
+    const Pair<Real> cosine = {rough.high, rough.low + (rest * excess - exactProduct(rest, rest).low / 2)};
     const Pair<Real> sine = orderedSum(rest, -(sineShortfall() - rest * rest * excess / 2));
     const bool odd = quadrant & 1;
     const Pair<Real> above = {odd ? -cosine.high : sine.high, odd ? -cosine.low : sine.low};
