@@ -56,7 +56,9 @@ describe("fitting the forced header to a source", () => {
   );
 
   test.each(["unsigned long", "unsigned long long"])("a source may define uint64_t as %s", async (type) => {
-    expect((await compiler.compile(`typedef ${type} uint64_t; __global__ void k(uint64_t*) {}`)).log).toBe("");
+    expect((await compiler.compile(`typedef ${type} uint64_t; __global__ void k(uint64_t*) {}`)).log).toBe(
+      "",
+    );
   });
 
   test("a name that a macro assembles is still found", async () => {
