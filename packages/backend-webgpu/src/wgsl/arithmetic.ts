@@ -34,7 +34,7 @@ const WORDS: Forms = {
   umax: (a, b) => `max(${a}, ${b})`,
   smin: (a, b) => `u32(min(i32(${a}), i32(${b})))`,
   smax: (a, b) => `u32(max(i32(${a}), i32(${b})))`,
-  clz: (a) => `countLeadingZeros(${a})`,
+
   ctz: (a) => `countTrailingZeros(${a})`,
   popcount: (a) => `countOneBits(${a})`,
   eq: (a, b) => `${a} == ${b}`,

@@ -140,7 +140,8 @@ class ControlWriter {
       for (const label of pending) breaks.add(label);
       if (pending.size > 0) this.lines.push(`if (!reached${loop.label}) { break; }`);
       // WGSL rejects a loop that has no way out.
-      else if (breaks.size === 0) this.lines.push("if (launch.zero != 0u) { break; }");
+      else if (breaks.size === 0 && this.targets.get(loop.label)?.flagLines.length)
+        this.lines.push("if (launch.zero != 0u) { break; }");
       return pending;
     });
   }

@@ -14,10 +14,10 @@ import { isAllocation, type MemoryObject, Provenance } from "./memory/provenance
 import { expandPrintf } from "./printf.ts";
 import { simplify } from "./simplify.ts";
 
-/** A call is counted as this many bytes of `hipLimitStackSize`, plus a quarter of its arrays. */
-const BYTES_PER_CALL = 4;
+/** A call counts as this much of the stack, plus its arrays. Drivers are slow to compile deep stacks. */
+const BYTES_PER_CALL = 64;
 const LEAST_DEPTH = 32;
-const GREATEST_DEPTH = 16384;
+const GREATEST_DEPTH = 4096;
 
 /** Functions that call each other. */
 export interface Cycle {
@@ -82,7 +82,7 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
 function depthLimit(members: readonly IrFunction[], stackBytes: number): number {
   const arrayBytes = members.flatMap(({ locals }) => locals).reduce((total, { size }) => total + size, 0);
   return Math.min(
-    Math.max(Math.floor(stackBytes / (BYTES_PER_CALL + arrayBytes / 4)), LEAST_DEPTH),
+    Math.max(Math.floor(stackBytes / (BYTES_PER_CALL + arrayBytes)), LEAST_DEPTH),
     GREATEST_DEPTH,
   );
 }

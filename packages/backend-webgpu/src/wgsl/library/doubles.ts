@@ -166,7 +166,7 @@ fn f64_from_f32(a: f32) -> vec2u {
   let bits = bitcast<u32>(a);
   let field = bits & 0x7f800000u;
   let significand = (bits & 0x7fffffu) | min(field, 0x800000u);
-  let shift = countLeadingZeros(significand);
+  let shift = i32_clz(significand);
   let exponent = select(max(field >> 23u, 1u) + 903u - shift, 2046u, field == 0x7f800000u);
   let top = significand << shift;
   let high = select((top >> 11u) + (exponent << 20u), 0u, significand == 0u);

@@ -42,8 +42,12 @@ fn i64_slt(a: vec2u, b: vec2u) -> bool {
 fn i64_is_zero(a: vec2u) -> bool {
   return (a.x | a.y) == 0u;
 }
+// Shorter than what WGSL compilers make of countLeadingZeros. The mask keeps the conversion from rounding up.
+fn i32_clz(a: u32) -> u32 {
+  return select(min(158u - (bitcast<u32>(f32(i32(a & ~(a >> 8u)))) >> 23u), 32u), 0u, i32(a) < 0);
+}
 fn i64_clz(a: vec2u) -> u32 {
-  return countLeadingZeros(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
+  return i32_clz(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
 }
 fn i64_ctz(a: vec2u) -> u32 {
   return countTrailingZeros(select(a.x, a.y, a.x == 0u)) + select(0u, 32u, a.x == 0u);

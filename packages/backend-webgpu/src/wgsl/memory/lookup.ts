@@ -8,14 +8,14 @@ import type { MemoryObject } from "./provenance.ts";
 
 const NOT_FOUND = "vec2u(0xffffffffu, 0u)";
 
-/** The index of the range that holds an address or ends at it, or else `launch.ranges`. */
+/** The last range that starts at or before an address, or else the first. */
 const FIND_RANGE = `fn find_range(address: vec2u) -> u32 {
   var first = 0u;
-  for (var count = launch.ranges; count > 1u; count -= count / 2u) {
-    let middle = first + count / 2u;
+  for (var count = launch.ranges; count > 1u; count -= count >> 1u) {
+    let middle = first + (count >> 1u);
     first = select(middle, first, i64_ult(address, range_address(middle)));
   }
-  return select(launch.ranges, first, holds(i64_sub(address, range_address(first)), 0u, ${field("first", "size")}));
+  return first;
 }
 fn range_address(index: u32) -> vec2u {
   return vec2u(${field("index", "addressLow")}, ${field("index", "addressHigh")});
@@ -61,9 +61,10 @@ export class Lookup {
     shader.declare(
       name,
       () => `fn ${name}(origin: vec2u, address: vec2u, bytes: u32) -> vec2u {
+        var place = ${NOT_FOUND};
         ${[...candidates.homes].map(([object, home]) => this.tryObject(object, home)).join("\n")}
         ${candidates.usesTable && shader.variant.tableBuffers > 0 ? this.tryTable() : ""}
-        return ${NOT_FOUND};
+        return place;
       }`,
     );
     return `${name}(${origin}, ${address}, ${bytes}u)`;
@@ -75,28 +76,30 @@ export class Lookup {
     return `{
       let start = ${inside ? `i64_sub(${pointer}, vec2u(${inside.offset}, 0u))` : pointer};
       let offset = i64_sub(address, start);
-      if (holds(offset, bytes, ${extent}) & holds(i64_sub(origin, start), 0u, ${extent})) {
-        return vec2u(${this.cells.arrays.indexOf(array)}u, offset.x${inside ? ` + ${inside.start}` : ""});
-      }
+      let isHere = holds(offset, bytes, ${extent}) & holds(i64_sub(origin, start), 0u, ${extent});
+      place = select(place, vec2u(${this.cells.arrays.indexOf(array)}u, offset.x${inside ? ` + ${inside.start}` : ""}), isHere);
     }`;
   }
 
-  /** A pointer may not stray from one allocation into another, but it may have started outside of all. */
+  /** A second search is for a pointer that started outside every allocation, or moves within a reservation. */
   private tryTable(): string {
     this.shader.declare("find_range", () => FIND_RANGE);
-    return `let found = find_range(address);
-      if (found == launch.ranges) { return ${NOT_FOUND}; }
-      let start = range_address(found);
-      let size = ${field("found", "size")};
-      let offset = i64_sub(address, start);
-      var allowed = holds(offset, bytes, size)${this.candidates.writes ? ` & (${field("found", "writable")} != 0u)` : ""};
-      if (!holds(i64_sub(origin, start), 0u, size)) {
-        let home = find_range(origin);
-        let reservation = ${field("found", "reservation")};
-        allowed &= home == launch.ranges || (reservation != 0u && reservation == ${field("home", "reservation")});
-      }
-      if (allowed) {
-        return vec2u(${field("found", "buffer")}, ${field("found", "start")} + offset.x);
+    const mayWrite = this.candidates.writes ? ` & (${field("found", "writable")} != 0u)` : "";
+    return `var wanted = origin;
+      var reservation = 0u;
+      var searching = (place.x == 0xffffffffu) & (launch.ranges != 0u);
+      while (searching) {
+        let found = find_range(wanted);
+        let start = range_address(found);
+        let size = ${field("found", "size")};
+        let own = ${field("found", "reservation")};
+        let offset = i64_sub(address, start);
+        let isHome = holds(i64_sub(wanted, start), 0u, size);
+        let isHere = isHome & holds(offset, bytes, size) & ((reservation == 0u) | (reservation == own))${mayWrite};
+        place = select(place, vec2u(${field("found", "buffer")}, ${field("found", "start")} + offset.x), isHere);
+        reservation = select(0u, own, isHome);
+        searching = !isHere & any(wanted != address) & (!isHome | (own != 0u));
+        wanted = address;
       }`;
   }
 }

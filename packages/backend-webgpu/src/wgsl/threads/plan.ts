@@ -6,6 +6,7 @@ import {
   isPollingLoop,
   isWavefrontOperation,
   type Label,
+  type Loop,
   rewriteBody,
   type Statement,
   type Uniformity,
@@ -54,7 +55,7 @@ export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniform
     stops.every((stop) => turns === 1 && !divergent.has(stop));
 
   let wavefronts: ThreadPlan["wavefronts"] = "scheduled";
-  if (!loops.some(isPollingLoop)) {
+  if (!loops.some(waitsInPlace)) {
     if (hasSubgroups(shader)) wavefronts = "subgroup";
     else if (operations.length === 0 || canStay([...barriers, ...operations])) wavefronts = "together";
   }
@@ -74,6 +75,26 @@ export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniform
     divergent,
     steadyLoops,
   };
+}
+
+/** A loop that moves on to another address in each round, as in a hash table, is a search and waits for nobody. */
+function waitsInPlace(loop: Loop): boolean {
+  const moving = new Set(loop.results);
+  const results = new Map<Label, readonly number[]>();
+  let staysPut = false;
+  forEachStatement(loop.body, (statement) => {
+    if ("access" in statement) {
+      staysPut ||= statement.op !== "store" && !moving.has(statement.args[0]);
+      return;
+    }
+    if (statement.op === "block" || statement.op === "loop") results.set(statement.label, statement.results);
+    const targets = "label" in statement ? results.get(statement.label) : undefined;
+    statement.args.forEach((arg, index) => {
+      if (!moving.has(arg)) return;
+      for (const value of targets ? [targets[index]] : statement.results) moving.add(value);
+    });
+  });
+  return staysPut && isPollingLoop(loop);
 }
 
 /** Old code shares `volatile` memory within a wavefront and counts on lockstep, so lanes meet at each access. */
