@@ -21,6 +21,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      '@webgpu/types':
+        specifier: ^0.1.74
+        version: 0.1.74
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -49,6 +52,9 @@ importers:
       koffi:
         specifier: ^3.5.0
         version: 3.5.0
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
 
   apps/cli: {}
 
@@ -78,6 +84,16 @@ importers:
       '@hipts/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@hipts/threads':
+        specifier: workspace:^
+        version: link:../threads
+    optionalDependencies:
+      koffi:
+        specifier: ^3.5.0
+        version: 3.5.0
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
 
   packages/compiler:
     dependencies:
@@ -1061,6 +1077,9 @@ packages:
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
 
+  '@webgpu/types@0.1.74':
+    resolution: {integrity: sha512-lgiI4hbuLcI9unnm2cL/tvCaQU45dp0xcLWJh5uB/9MBGvIA4F8XIk7nSiBeg+K4xWGYwgZKn80LmERI5CxoTA==}
+
   '@yowasp/clang@22.0.0-git20695-13':
     resolution: {integrity: sha512-nNIUdoQKrttdSEvO7gpkgczB1fhRtiWEqxYNJHloD9EBf0HBu1bvcYnkTYTmUacXDItRGTFWnogWKnfSe+04Cg==}
 
@@ -1798,6 +1817,9 @@ packages:
       jsdom:
         optional: true
 
+  webgpu@0.6.2:
+    resolution: {integrity: sha512-3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==}
+
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
     engines: {node: '>= 8'}
@@ -2472,6 +2494,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@webgpu/types@0.1.74': {}
 
   '@yowasp/clang@22.0.0-git20695-13': {}
 
@@ -3150,6 +3174,14 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  webgpu@0.6.2:
+    dependencies:
+      '@webgpu/types': 0.1.74
+      debug: 4.4.3
+    transitivePeerDependencies:
+      - supports-color
+    optional: true
 
   which@2.0.2:
     dependencies:
