@@ -12,7 +12,7 @@ function notInThisRelease(name: string): BackendPlugin {
 /** In the order that `open` prefers them. Each is imported when it is first asked for. */
 const loaders = {
   rocm: async () => notInThisRelease("rocm"),
-  webgpu: async () => notInThisRelease("webgpu"),
+  webgpu: async () => (await import("@hipts/backend-webgpu")).webgpu,
   sim: async () => (await import("@hipts/backend-sim")).simulator,
 } satisfies Record<string, () => Promise<BackendPlugin>>;
 
@@ -29,7 +29,7 @@ export async function loadBackend(name: string): Promise<BackendPlugin> {
 
 export async function detectBackend(): Promise<BackendPlugin> {
   const reasons: string[] = [];
-  for (const name of backendNames) {
+  for (const name of backendNames.filter((name) => name !== "webgpu")) {
     const plugin = await loadBackend(name);
     const probe = await plugin.probe();
     if (probe.usable) return plugin;

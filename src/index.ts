@@ -1,3 +1,4 @@
+export type { WebGpuOptions } from "@hipts/backend-webgpu";
 export * from "@hipts/compiler";
 export * from "@hipts/core";
 export { type BackendName, backendNames, loadBackend } from "./backends.ts";

@@ -1,3 +1,4 @@
+import type { WebGpuOptions } from "@hipts/backend-webgpu";
 import { createCompiler } from "@hipts/compiler";
 import {
   type BackendPlugin,
@@ -10,10 +11,13 @@ import { type BackendName, detectBackend, loadBackend } from "./backends.ts";
 export interface OpenOptions extends Omit<CoreOpenOptions, "backend"> {
   /** By default `HIPTS_BACKEND`, or else the best that works here. */
   readonly backend?: BackendName | BackendPlugin;
+  /** Settings for the backend "webgpu". Giving a `device` names that backend. */
+  readonly webgpu?: WebGpuOptions;
 }
 
-async function chooseBackend({ backend, check }: OpenOptions): Promise<BackendPlugin> {
-  const chosen = backend ?? (check ? "sim" : globalThis.process?.env?.HIPTS_BACKEND || undefined);
+async function chooseBackend({ backend, check, webgpu }: OpenOptions): Promise<BackendPlugin> {
+  const implied = webgpu?.device ? "webgpu" : check ? "sim" : undefined;
+  const chosen = backend ?? implied ?? (globalThis.process?.env?.HIPTS_BACKEND || undefined);
   if (chosen === undefined) return detectBackend();
   if (typeof chosen !== "string") return chosen;
   const plugin = await loadBackend(chosen);
@@ -25,6 +29,8 @@ async function chooseBackend({ backend, check }: OpenOptions): Promise<BackendPl
 /** Starts a backend, with a compiler that loads Clang only when it has to. A named backend never falls back. */
 export async function open(options: OpenOptions = {}): Promise<Gpu> {
   if (typeof options !== "object") throw new TypeError('open takes an object, such as { backend: "sim" }.');
-  const backend = await chooseBackend(options);
+  let backend = await chooseBackend(options);
+  if (options.webgpu && backend.name === "webgpu")
+    backend = (await import("@hipts/backend-webgpu")).createWebGpuBackend(options.webgpu);
   return openPlugin({ ...options, backend, compiler: options.compiler ?? createCompiler() });
 }

@@ -5,12 +5,10 @@ import {
   type BackendProbe,
   HipError,
 } from "@hipts/core";
-import { createRuntime } from "@hipts/runtime";
+import { checkDeviceCount, createRuntime } from "@hipts/runtime";
 import { SimDevice } from "./device.ts";
 import { canShareMemory, coreCount, enableBranchHints, hasThreads } from "./platform.ts";
 import { emitKernel } from "./wasm/index.ts";
-
-const MAX_DEVICES = 32;
 
 async function probe(): Promise<BackendProbe> {
   if (typeof WebAssembly !== "object") return { usable: false, reason: "WebAssembly is turned off" };
@@ -22,11 +20,9 @@ async function probe(): Promise<BackendProbe> {
 }
 
 async function open(options: BackendOptions): Promise<Backend> {
-  const { devices = 1, check } = options;
-  if (devices > MAX_DEVICES) {
-    throw new HipError("hipErrorInvalidValue", { detail: `devices is ${devices}, not 1 to ${MAX_DEVICES}` });
-  }
-  if (check) throw new HipError("hipErrorNotSupported", { detail: "the simulator has no check mode" });
+  checkDeviceCount(options);
+  if (options.check)
+    throw new HipError("hipErrorNotSupported", { detail: "the simulator has no check mode" });
   const found = await probe();
   if (!found.usable) {
     throw new HipError("hipErrorNoDevice", { detail: `the simulator cannot start: ${found.reason}` });

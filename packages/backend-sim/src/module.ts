@@ -1,5 +1,13 @@
 /** Emits a module's kernels when they are first launched, and puts the code where the workers find it. */
-import type { DeviceModule, Dimensions, Fault, Launch, ModuleImage } from "@hipts/runtime";
+import {
+  type DeviceModule,
+  type Dimensions,
+  type Fault,
+  isLargeGrid,
+  type Launch,
+  type ModuleImage,
+  wordAt,
+} from "@hipts/runtime";
 import type { WasmKernel } from "./kernel-abi.ts";
 import { ADDRESS_TABLE, CODE, CONTROL } from "./layout.ts";
 import type { Machine } from "./machine.ts";
@@ -97,16 +105,6 @@ export class SimModule implements DeviceModule {
     machine.codes.set(id, code);
     return code;
   }
-}
-
-function isLargeGrid({ grid, block }: Launch): boolean {
-  return Math.max(grid.x * block.x, grid.y * block.y, grid.z * block.z) > 2 ** 30;
-}
-
-function wordAt(bytes: Uint8Array, offset: number): number {
-  return (
-    (bytes[offset] | (bytes[offset + 1] << 8) | (bytes[offset + 2] << 16) | (bytes[offset + 3] << 24)) >>> 0
-  );
 }
 
 /** Turns a worker's numbers into names and places. */

@@ -1,5 +1,14 @@
 import { type BackendOptions, type GpuBufferRange, HipError } from "@hipts/core";
-import type { Device, DeviceHost, DeviceInfo, DeviceModule, Mapping, ModuleImage, Queue, Region } from "@hipts/runtime";
+import type {
+  Device,
+  DeviceHost,
+  DeviceInfo,
+  DeviceModule,
+  Mapping,
+  ModuleImage,
+  Queue,
+  Region,
+} from "@hipts/runtime";
 import type { Adapter, WebGpuOptions } from "./adapter.ts";
 import { FIRST_ADDRESS, RESERVED_SHARED_BYTES } from "./kernel-abi.ts";
 import { Machine } from "./machine.ts";
@@ -30,7 +39,10 @@ export class WebGpuDevice implements Device {
     this.#machine = new Machine(host, adapter, warpSize);
     const nominal = adapter.device.adapterInfo.isFallbackAdapter ? SOFTWARE : HARDWARE;
     const addresses = wholeProgram ? PROGRAM_ADDRESSES : ADDRESSES;
-    const allBytes = Math.min(options.memoryBytes ?? nominal.memoryBytes, addresses.addressLimit - GIBIBYTE / 4);
+    const allBytes = Math.min(
+      options.memoryBytes ?? nominal.memoryBytes,
+      addresses.addressLimit - GIBIBYTE / 4,
+    );
     const memoryBytes = Math.floor(allBytes / devices);
     const { maxWorkgroupBytes } = adapter.traits;
     this.info = {
@@ -42,7 +54,9 @@ export class WebGpuDevice implements Device {
       multiprocessors: nominal.multiprocessors,
       maxThreadsPerBlock: 1024,
       maxSharedBytesPerBlock:
-        maxWorkgroupBytes === USUAL_SHARED_BYTES ? USUAL_SHARED_BYTES : maxWorkgroupBytes - RESERVED_SHARED_BYTES,
+        maxWorkgroupBytes === USUAL_SHARED_BYTES
+          ? USUAL_SHARED_BYTES
+          : maxWorkgroupBytes - RESERVED_SHARED_BYTES,
       memoryBytes,
       maxAllocationBytes: Math.min(this.#machine.memory.maxBufferBytes, memoryBytes),
       maxCooperativeThreads: 0,

@@ -35,7 +35,7 @@ function prepare({ timeline }: Machine, plan: Plan, launch: Launch, firstRow: nu
   for (const { mirror, writes } of plan.mirrors) mirror.use(writes);
   const tag = timeline.reports.add(plan);
   for (let index = 0; index < emitted.parameters.length; index++) {
-    words[index] = valueOf(emitted.parameters[index], plan, launch, tag, firstRow);
+    words[index] = parameterValue(emitted.parameters[index], plan, launch, tag, firstRow);
   }
   if (hasUniform) return batch.passFor(pipeline, plan.group, timeline.post(bytes, UNIFORM_ALIGNMENT));
   const pass = batch.passFor(pipeline, plan.group);
@@ -43,7 +43,13 @@ function prepare({ timeline }: Machine, plan: Plan, launch: Launch, firstRow: nu
   return pass;
 }
 
-function valueOf(parameter: Parameter, plan: Plan, launch: Launch, tag: number, firstRow: number): number {
+function parameterValue(
+  parameter: Parameter,
+  plan: Plan,
+  launch: Launch,
+  tag: number,
+  firstRow: number,
+): number {
   switch (parameter.kind) {
     case "argument":
       return wordAt(launch.args, parameter.offset);

@@ -1,4 +1,10 @@
-import { type Backend, type BackendOptions, type BackendPlugin, type BackendProbe, HipError } from "@hipts/core";
+import {
+  type Backend,
+  type BackendOptions,
+  type BackendPlugin,
+  type BackendProbe,
+  HipError,
+} from "@hipts/core";
 import { checkDeviceCount, createRuntime } from "@hipts/runtime";
 import { findAdapter, nameOf, openAdapter, type WebGpuOptions } from "./adapter.ts";
 import { WebGpuDevice } from "./device.ts";
@@ -8,8 +14,8 @@ export type { WebGpuOptions };
 async function probe({ device }: WebGpuOptions): Promise<BackendProbe> {
   try {
     const info = device?.adapterInfo ?? (await findAdapter()).info;
-    const software = info.isFallbackAdapter;
-    return { usable: true, software, detail: `${nameOf(info)}, ${software ? "in software" : "a GPU"}` };
+    const emulated = info.isFallbackAdapter;
+    return { usable: true, emulated, detail: `${nameOf(info)}, ${emulated ? "in software" : "a GPU"}` };
   } catch (error) {
     return { usable: false, reason: (error as Error).message };
   }
@@ -19,7 +25,8 @@ function checkSettings({ device, memoryBytes = 1 }: WebGpuOptions): void {
   const refuse = (detail: string): never => {
     throw new HipError("hipErrorInvalidValue", { call: "open", detail });
   };
-  if (device !== undefined && typeof device?.createBuffer !== "function") refuse("device must be a GPUDevice");
+  if (device !== undefined && typeof device?.createBuffer !== "function")
+    refuse("device must be a GPUDevice");
   if (!Number.isSafeInteger(memoryBytes) || memoryBytes <= 0)
     refuse(`memoryBytes must be 1 or more, but got ${memoryBytes}`);
 }

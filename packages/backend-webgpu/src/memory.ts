@@ -88,7 +88,9 @@ export class Memory {
     if (!block.arena) return;
     const buffer = this.timeline.keepBuffer(block.paddedSize, DATA_USAGE);
     const source = this.storageOf(block).buffer;
-    this.timeline.runAhead((encoder) => encoder.copyBufferToBuffer(source, block.base, buffer, 0, block.paddedSize));
+    this.timeline.runAhead((encoder) =>
+      encoder.copyBufferToBuffer(source, block.base, buffer, 0, block.paddedSize),
+    );
     this.#vacate(block);
     block.storage = { buffer };
   }

@@ -7,7 +7,7 @@ import { alignUp } from "@hipts/runtime";
 import type { Batch } from "./batch.ts";
 import type { Machine } from "./machine.ts";
 import type { Block, Place } from "./memory.ts";
-import { equalBytes, isShared } from "./platform.ts";
+import { equalBytes, isUnshared, type Unshared } from "./platform.ts";
 import { PIECE_BYTES } from "./readback.ts";
 
 /** The unit in which changes are looked for. */
@@ -42,7 +42,7 @@ interface Use {
 export class Mirror {
   isFreed = false;
   /** Laid out as the block is, padding included. Made when the GPU first needs it. */
-  #padded: Uint8Array | undefined;
+  #padded: Unshared | undefined;
   #use: Use | undefined;
   readonly #returns = new Set<Return>();
   /** The last batch that writes to the memory, until it retires. */
@@ -86,7 +86,7 @@ export class Mirror {
     this.host.set(bytes, start);
   }
 
-  get #agreed(): Uint8Array {
+  get #agreed(): Unshared {
     this.#padded ??= new Uint8Array(this.block.paddedSize);
     return this.#padded.subarray(this.block.lead);
   }
@@ -121,7 +121,8 @@ export class Mirror {
     const { host } = this;
     const agreed = this.#agreed;
     // What the host holds there is out of date, not newly written.
-    for (const span of this.#returns) if (span.isWhole) agreed.set(host.subarray(span.start, span.end), span.start);
+    for (const span of this.#returns)
+      if (span.isWhole) agreed.set(host.subarray(span.start, span.end), span.start);
     let runStart = start;
     for (let at = start; at < end; at += CHUNK_BYTES) {
       const next = Math.min(at + CHUNK_BYTES, end);
@@ -173,7 +174,7 @@ export class Mirror {
       );
       if (equalBytes(before, after)) continue;
       // A whole program runs on another thread, and may write at any moment.
-      if (!isShared(host) && equalBytes(host, before)) host.set(after);
+      if (isUnshared(host) && equalBytes(host, before)) host.set(after);
       else mergeChanges(host, before, after);
     }
   }

@@ -51,7 +51,8 @@ class Kernel implements PlannedKernel {
   planFor(launch: Launch, ordinal: number): Plan {
     const { roots } = this.facts;
     const addresses = this.#rootAddresses;
-    for (let root = 0; root < roots.length; root++) addresses[root] = this.#addressOf(roots[root], launch.args, ordinal);
+    for (let root = 0; root < roots.length; root++)
+      addresses[root] = this.#addressOf(roots[root], launch.args, ordinal);
     const request: Request = {
       ordinal,
       block: [launch.block.x, launch.block.y, launch.block.z],
@@ -66,7 +67,11 @@ class Kernel implements PlannedKernel {
     return plan;
   }
 
-  shaderFor({ ordinal: _, ...shape }: Request, roots: readonly RootPlacement[], tableBuffers: number): Shader {
+  shaderFor(
+    { ordinal: _, ...shape }: Request,
+    roots: readonly RootPlacement[],
+    tableBuffers: number,
+  ): Shader {
     const key = JSON.stringify([Object.values(shape), roots, tableBuffers]);
     const known = this.#shaders.get(key);
     if (known) return known;

@@ -38,7 +38,12 @@ export interface PlannedKernel {
   shaderFor(request: Request, roots: readonly RootPlacement[], tableBuffers: number): Shader;
 }
 
-export function makePlan(machine: Machine, kernel: PlannedKernel, request: Request, rootAddresses: readonly number[]): Plan {
+export function makePlan(
+  machine: Machine,
+  kernel: PlannedKernel,
+  request: Request,
+  rootAddresses: readonly number[],
+): Plan {
   const { memory, host } = machine;
   const { roots, followsPointers } = kernel.facts;
   const blocks = rootAddresses.map((address) => {
@@ -61,7 +66,9 @@ export function makePlan(machine: Machine, kernel: PlannedKernel, request: Reque
   const writesAnywhere = storages.some((_, buffer) => shader.writesTo(buffer));
   const mirrors = table
     ? table.mirrors.map((mirror) => ({ mirror, writes: writesAnywhere }))
-    : blocks.flatMap((block, root) => (block?.mirror ? { mirror: block.mirror, writes: roots[root].writes } : []));
+    : blocks.flatMap((block, root) =>
+        block?.mirror ? { mirror: block.mirror, writes: roots[root].writes } : [],
+      );
   const usesHeap = shader.emitted.parameters.some(({ kind }) => kind.startsWith("heap"));
   return {
     request,
@@ -93,10 +100,17 @@ function bindDirectly(machine: Machine, rootBlocks: readonly (Block | undefined)
   }
 }
 
-function checkBindings(machine: Machine, kernel: string, storages: readonly Storage[], reachesAll: boolean): void {
+function checkBindings(
+  machine: Machine,
+  kernel: string,
+  storages: readonly Storage[],
+  reachesAll: boolean,
+): void {
   const limit = maxDataBuffers(machine);
   if (storages.length <= limit) return;
-  const reach = reachesAll ? "follows pointers, so it can reach all memory, which lies" : "uses memory that lies";
+  const reach = reachesAll
+    ? "follows pointers, so it can reach all memory, which lies"
+    : "uses memory that lies";
   const room = `a shader can bind ${limit}, of at most ${machine.memory.maxBufferBytes} bytes each`;
   throw new HipError("hipErrorLaunchOutOfResources", {
     detail: `kernel ${kernel} ${reach} in ${storages.length} buffers, but ${room}`,

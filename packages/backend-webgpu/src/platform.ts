@@ -31,7 +31,8 @@ let dawn: Promise<Platform> | undefined;
 
 /** Rejects with a phrase that says what is missing. */
 export async function loadPlatform(): Promise<Platform> {
-  if (isNode) return (dawn ??= loadDawn());
+  if (isNode) dawn ??= loadDawn();
+  if (dawn) return dawn;
   if (!navigator.gpu) throw new Error("this browser has no WebGPU, or the page is not a secure context");
   return { gpu: navigator.gpu, quietly: aloud };
 }
@@ -74,8 +75,11 @@ export function equalBytes(first: Uint8Array, second: Uint8Array): boolean {
   return true;
 }
 
-export function isShared({ buffer }: Uint8Array): boolean {
-  return buffer[Symbol.toStringTag] === "SharedArrayBuffer";
+/** Memory that no other thread can reach. */
+export type Unshared = Uint8Array<ArrayBuffer>;
+
+export function isUnshared(bytes: Uint8Array): bytes is Unshared {
+  return bytes.buffer[Symbol.toStringTag] !== "SharedArrayBuffer";
 }
 
 // Taken now, so that a test's fake timers do not stall its waits.

@@ -1,5 +1,13 @@
 /** One logical device's share of the timeline. */
-import { type Extent, forEachRun, type Launch, type Pitched, type Queue, spanBytes, type Timestamp } from "@hipts/runtime";
+import {
+  type Extent,
+  forEachRun,
+  type Launch,
+  type Pitched,
+  type Queue,
+  spanBytes,
+  type Timestamp,
+} from "@hipts/runtime";
 import type { Batch } from "./batch.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Machine } from "./machine.ts";
@@ -30,10 +38,16 @@ export class WebGpuQueue implements Queue {
     const { mirror, region } = source;
     if (mirror && !mirror.settled && source !== this.#blockAt(to.address)) {
       const bytes = mirror.host.subarray(from.address - region.address);
-      forEachRun(extent, to, from, (target, at, size) => this.write(to.address + target, bytes.subarray(at, at + size)));
+      forEachRun(extent, to, from, (target, at, size) =>
+        this.write(to.address + target, bytes.subarray(at, at + size)),
+      );
     } else {
       this.machine.timeline.reserveInbox(TRANSFER_INBOX_BYTES);
-      this.machine.transfers.copy(this.#prepare(to, extent, true), this.#prepare(from, extent, false), extent);
+      this.machine.transfers.copy(
+        this.#prepare(to, extent, true),
+        this.#prepare(from, extent, false),
+        extent,
+      );
     }
     this.#count();
   }
@@ -84,7 +98,8 @@ export class WebGpuQueue implements Queue {
     const block = this.#blockAt(side.address);
     const start = side.address - block.region.address;
     const span = spanBytes(extent, side);
-    if (writes && span === extent.width * extent.height * extent.depth) block.mirror?.overwrite(start, start + span);
+    if (writes && span === extent.width * extent.height * extent.depth)
+      block.mirror?.overwrite(start, start + span);
     else block.mirror?.use(writes, start, start + span);
     const { rowPitch, slicePitch } = side;
     return { ...this.machine.memory.placeOf(block, side.address), rowPitch, slicePitch };

@@ -54,7 +54,8 @@ interface Stage {
 /** The reads of one command buffer. */
 export class Readback {
   readonly #stages: Stage[] = [];
-  readonly #deliveries: { stage: Stage; start: number; size: number; offset: number; receive: Receiver }[] = [];
+  readonly #deliveries: { stage: Stage; start: number; size: number; offset: number; receive: Receiver }[] =
+    [];
 
   constructor(private readonly pool: StagingPool) {}
 

@@ -76,6 +76,10 @@ export class Reports {
     this.host.print(decodePrints(new Uint32Array(kept.buffer), (tag) => this.#launchWith(tag).shader.image));
     if (asked <= PRINT_BYTES) return;
     const message = `printf needed ${asked} bytes between two waits and has ${PRINT_BYTES}, so output is missing`;
-    this.timeline.errors.report({ name: "hipErrorLaunchOutOfResources", message, hint: "Print less, or wait more often." });
+    this.timeline.errors.report({
+      name: "hipErrorLaunchOutOfResources",
+      message,
+      hint: "Print less, or wait more often.",
+    });
   }
 }

@@ -21,7 +21,7 @@ export class Shader {
   /** Whether the parameters are a uniform buffer, and not immediates. */
   readonly hasUniform: boolean;
   /** Room for one launch's parameters, as words and as bytes. */
-  readonly words: Uint32Array;
+  readonly words: Uint32Array<ArrayBuffer>;
   readonly bytes: Uint8Array;
   readonly #layout: GPUBindGroupLayout;
 
@@ -39,11 +39,15 @@ export class Shader {
     this.words = new Uint32Array(this.hasUniform ? alignUp(parameters.length || 1, 4) : parameters.length);
     this.bytes = new Uint8Array(this.words.buffer);
     this.#layout = timeline.device.createBindGroupLayout({
-      entries: bindings.map((binding) => ({ binding: binding.binding, visibility: COMPUTE_STAGE, buffer: layoutOf(binding) })),
+      entries: bindings.map((binding) => ({
+        binding: binding.binding,
+        visibility: COMPUTE_STAGE,
+        buffer: layoutOf(binding),
+      })),
     });
     this.pipeline = timeline.errors.guard(
       ["internal", "validation"],
-      () => this.#compile(),
+      () => timeline.adapter.quietly(() => this.#compile()),
       () => {
         if (isDebugging) console.error(this.emitted.code);
         const message = "the WebGPU adapter could not compile it";
@@ -54,7 +58,9 @@ export class Shader {
 
   /** Whether it may write to one of the data buffers. */
   writesTo(buffer: number): boolean {
-    return this.emitted.bindings.some((binding) => binding.kind === "data" && binding.buffer === buffer && binding.writable);
+    return this.emitted.bindings.some(
+      (binding) => binding.kind === "data" && binding.buffer === buffer && binding.writable,
+    );
   }
 
   bind(storages: readonly Storage[], table: GPUBuffer | undefined): GPUBindGroup {
@@ -65,7 +71,10 @@ export class Shader {
       // Without a table, the shader is told of no ranges, and any buffer will do.
       return { buffer: binding.kind === "report" ? reports.buffer : (table ?? inbox) };
     };
-    const entries = this.emitted.bindings.map((binding) => ({ binding: binding.binding, resource: resourceOf(binding) }));
+    const entries = this.emitted.bindings.map((binding) => ({
+      binding: binding.binding,
+      resource: resourceOf(binding),
+    }));
     return device.createBindGroup({ layout: this.#layout, entries });
   }
 

@@ -37,7 +37,7 @@ export class Timeline {
 
   constructor(
     host: DeviceHost,
-    private readonly adapter: Adapter,
+    readonly adapter: Adapter,
   ) {
     this.device = adapter.device;
     this.errors = new Errors(host, adapter);

@@ -3,7 +3,7 @@ import { alignUp, type Extent, line, type Pitched, spanBytes } from "@hipts/runt
 import { COMPUTE_STAGE, STORAGE_USAGE } from "./flags.ts";
 import { MAX_WORKGROUPS } from "./kernel-abi.ts";
 import type { Place } from "./memory.ts";
-import { isShared } from "./platform.ts";
+import { isUnshared, type Unshared } from "./platform.ts";
 import { PIECE_BYTES } from "./readback.ts";
 import type { Timeline } from "./timeline.ts";
 import { JOB_FIELDS, MERGE_SHADER, ROWS_SHADER, WORKGROUP_SIZE } from "./transfer-shaders.ts";
@@ -23,7 +23,7 @@ export class Transfers {
   #merge: GPUComputePipeline | undefined;
   /** For the open batch. */
   #scratch: GPUBuffer | undefined;
-  #unshared: Uint8Array | undefined;
+  #unshared: Unshared | undefined;
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -74,7 +74,7 @@ export class Transfers {
   }
 
   /** Writes the bytes in which `after` differs from `before`, ahead of the open batch. All are whole words. */
-  merge(to: Place, before: Uint8Array, after: Uint8Array): void {
+  merge(to: Place, before: Unshared, after: Unshared): void {
     const { timeline } = this;
     const { device } = timeline;
     this.#merge ??= this.#createPipeline(MERGE_SHADER, "auto");
@@ -96,7 +96,7 @@ export class Transfers {
 
   #writeWords({ buffer, start }: Place, bytes: Uint8Array): void {
     const { queue } = this.timeline.device;
-    if (!isShared(bytes)) {
+    if (isUnshared(bytes)) {
       queue.writeBuffer(buffer, start, bytes);
       return;
     }
@@ -111,7 +111,8 @@ export class Transfers {
 
   #copyRun(to: Place, from: Place, size: number): void {
     const words = (to.start | from.start) % 4 === 0 ? size - (size % 4) : 0;
-    if (words > 0) this.timeline.batch.encoder.copyBufferToBuffer(from.buffer, from.start, to.buffer, to.start, words);
+    if (words > 0)
+      this.timeline.batch.encoder.copyBufferToBuffer(from.buffer, from.start, to.buffer, to.start, words);
     if (words < size) this.#runRows(moved(to, words), line(size - words), moved(from, words), 0);
   }
 

@@ -15,11 +15,15 @@ export interface BackendOptions extends DeviceOptions {
   readonly compiler?: Compiler;
   /** Takes what kernels print, newlines included, before the wait that covers them resolves. */
   readonly print: (text: string) => void;
+  /** A whole C++ program will run its host side in the backend's address space, with 32-bit pointers. */
+  readonly wholeProgram?: boolean;
 }
 
 /** What `hipts doctor` shows. Devices and their limits come from opening a usable backend. */
 export type BackendProbe =
-  { readonly usable: true; readonly detail: string } | { readonly usable: false; readonly reason: string };
+  /** With `emulated`, the GPU is a driver's imitation on the CPU, which `open()` does not pick unasked. */
+  | { readonly usable: true; readonly detail: string; readonly emulated?: boolean }
+  | { readonly usable: false; readonly reason: string };
 
 export interface BackendPlugin {
   readonly name: string;
@@ -62,8 +66,23 @@ export interface Backend {
   /** The host's view of a range of pinned or managed memory, with no copy. Valid until that is freed. */
   hostView(pointer: number, byteLength: number): Uint8Array;
 
+  /** Where a range of device memory lies, if the backend is built on WebGPU. */
+  gpuBuffer?(pointer: number, byteLength: number): GpuBufferRange;
+
   /** Stops running work, rejects pending waits, and frees everything. */
   close(): Promise<void>;
+}
+
+/** One of WebGPU's interfaces, for a project that has their types. */
+export type WebGpuObject<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : unknown;
+
+/** Also a valid `GPUBufferBinding`. */
+export interface GpuBufferRange {
+  readonly device: WebGpuObject<"GPUDevice">;
+  readonly buffer: WebGpuObject<"GPUBuffer">;
+  readonly offset: number;
+  readonly size: number;
 }
 
 /** Each is an integer in 0 to 2^32 - 1. */

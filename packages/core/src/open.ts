@@ -4,7 +4,7 @@ import { describeValue } from "./describe-value.ts";
 import { HipError } from "./error.ts";
 import { Gpu } from "./typed/gpu.ts";
 
-export interface OpenOptions extends Partial<BackendOptions> {
+export interface OpenOptions extends Partial<Omit<BackendOptions, "wholeProgram">> {
   readonly backend: BackendPlugin;
 }
 

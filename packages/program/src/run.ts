@@ -50,6 +50,7 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   const [runtime, module] = await Promise.all([
     backend.open({
       ...{ devices, warpSize, check },
+      wholeProgram: true,
       compiler: compiler && forPrograms(compiler),
       print: (text) => print(text),
     }),

@@ -5,6 +5,7 @@
  * memory and modules alive while queued work may use them. A device may assume all of that. One `Device`
  * serves all logical devices of a gpu; they share the address space and differ by `ordinal`.
  */
+import type { HipErrorName } from "@hipts/core";
 import type { KernelModule, SourceLocation } from "@hipts/kernel-ir";
 
 export interface DeviceInfo {
@@ -187,7 +188,12 @@ export type FaultCause =
   | { readonly kind: "stackOverflow" | "abort" | "unreachable" | "badCall" }
   | { readonly kind: "assert"; readonly expression: string }
   /** The device itself failed, or found something that it words itself. */
-  | { readonly kind: "other"; readonly message: string };
+  | {
+      readonly kind: "other";
+      readonly message: string;
+      readonly name?: HipErrorName;
+      readonly hint?: string;
+    };
 
 /** A fault ends its launch. The queue goes on with the next command. */
 export interface Fault {

@@ -80,7 +80,7 @@ function explain(cause: FaultCause, memory: Memory): [name: HipErrorName, proble
     case "badCall":
       return ["hipErrorIllegalAddress", "call through a pointer that names no function of that type"];
     case "other":
-      return ["hipErrorLaunchFailure", cause.message];
+      return [cause.name ?? "hipErrorLaunchFailure", cause.message, cause.hint];
   }
 }
 

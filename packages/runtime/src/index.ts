@@ -1,4 +1,5 @@
 export type * from "./device.ts";
+export * from "./device-helpers.ts";
 export * from "./printf.ts";
 export type { ProgramHost } from "./program-host.ts";
 export { createRuntime, type Runtime } from "./runtime.ts";

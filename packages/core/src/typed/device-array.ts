@@ -1,5 +1,6 @@
 import { hipMemcpyKind } from "../api/enums/index.ts";
 import type { HipApi } from "../api/types.generated.ts";
+import type { GpuBufferRange } from "../backend.ts";
 import type { Connection } from "../connection.ts";
 import { describeValue, plural } from "../describe-value.ts";
 import { HipError } from "../error.ts";
@@ -150,6 +151,20 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
       if (this.length > 0) fillMemory(hip, this.#pointer, pattern, this.length, stream);
     });
     return this;
+  }
+
+  /**
+   * The WebGPU buffer that holds the elements, to draw with. It is the same one until the array is disposed.
+   * Commands that are submitted after this call run after the kernels that were launched before it.
+   */
+  gpuBuffer(): GpuBufferRange {
+    const { backend, backendName } = this.use("gpuBuffer");
+    if (backend.gpuBuffer) return backend.gpuBuffer(this.#pointer, this.byteLength);
+    throw new HipError("hipErrorNotSupported", {
+      call: "gpuBuffer",
+      detail: `the backend "${backendName}" keeps no GPUBuffer`,
+      hint: 'Open the backend "webgpu".',
+    });
   }
 
   #part<Other extends TypedArray>(call: string, place: ArrayPlace<Other>): DeviceArray<Other> {
