@@ -1,6 +1,7 @@
 import { API_FUNCTION_NAMES } from "@hipts/core";
 import { FOLDERS, memoryFiles } from "../clang/files.ts";
 import { compileError } from "../diagnostics.ts";
+import { fileError } from "../limits.ts";
 import type { JobContext } from "../worker/protocol.ts";
 import { PROGRAM_LAYOUT, RUNNER_IMPORTS } from "./layout.ts";
 
@@ -26,8 +27,8 @@ const OUTPUT = "/program";
 /** The start of the import of a shared memory. Its least number of pages follows. */
 const MEMORY_IMPORT = "\x03env\x06memory\x02\x03";
 
-function importedMemoryBytes(wasm: Uint8Array): number {
-  let offset = new TextDecoder("latin1").decode(wasm).indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length;
+function importedMemoryBytes(wasm: Uint8Array, text: string): number {
+  let offset = text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length;
   let pages = 0;
   for (let shift = 0; ; shift += 7) {
     pages |= (wasm[offset] & 0x7f) << shift;
@@ -38,10 +39,6 @@ function importedMemoryBytes(wasm: Uint8Array): number {
 function presentLinkErrors(stderr: string, { objects }: LinkRequest): string {
   const lines = stderr
     .replace(/\/objects\/(\d+)\.o/g, (_path, index) => objects[index].fileName)
-    .replace(
-      /^.*undefined symbol: (?:main|__main_void|__main_argc_argv)$/gm,
-      "error: the program has no main",
-    )
     .replace(
       /^wasm-ld: error: (?:(.*): (?=undefined symbol))?/gm,
       (_all, file) => `${file ?? "link"}: error: `,
@@ -83,5 +80,13 @@ export async function linkProgram(request: LinkRequest, { toolchain }: JobContex
   );
   if (!succeeded) throw compileError(presentLinkErrors(stderr, request));
   const wasm = new Uint8Array(outputs[OUTPUT]);
-  return { wasm, memoryBytes: importedMemoryBytes(wasm) };
+  const text = new TextDecoder("latin1").decode(wasm);
+  // The C library refers to `main` weakly, so the linker puts a trap in its place.
+  if (/undefined_weak:(main|__main_argc_argv)/.test(text)) {
+    throw fileError(
+      request.objects[0].fileName,
+      "the program has no main(), or one that takes a third parameter",
+    );
+  }
+  return { wasm, memoryBytes: importedMemoryBytes(wasm, text) };
 }

@@ -5,6 +5,7 @@ import { deviceCommand, deviceOptimiserFlags, languageFlags, TRIPLES } from "../
 import { fileError } from "../limits.ts";
 import { compileKernels, type KernelRequest, runClang } from "../worker/kernels.ts";
 import type { JobContext } from "../worker/protocol.ts";
+import { withFittedFormats } from "./formats.ts";
 import { withHostChecks } from "./host-checks.ts";
 import { LONG_CHECK_FILES, LONG_CHECK_FLAGS, withLongChecks } from "./long-checks.ts";
 import { refuseNarrowConstants } from "./long-constants.ts";
@@ -23,6 +24,7 @@ const INLINE_ASSEMBLY = /^ {2}.*\bcall .* asm [a-z ]*"[^"]|^module asm/m;
 
 /** Runs Clang as far as unoptimised text. */
 async function translate(
+  { source, options }: KernelRequest,
   command: readonly string[],
   files: FileSystem,
   context: JobContext,
@@ -32,8 +34,11 @@ async function translate(
     overlayFiles(memoryFiles(LONG_CHECK_FILES), files),
     context,
   );
-  refuseNarrowConstants(log);
-  return withLongChecks(stdout);
+  const headers = [...context.diskReads].flatMap(([path, file]) =>
+    file?.bytes ? [[path, file.bytes] as const] : [],
+  );
+  refuseNarrowConstants(log, [...headers, [options.fileName, source]]);
+  return withFittedFormats(withLongChecks(stdout));
 }
 
 function optimise(llvm: string, flags: readonly string[], context: JobContext): ReturnType<typeof runClang> {
@@ -51,7 +56,11 @@ export function compileDevice(request: KernelRequest, context: JobContext): Prom
     "-",
   ];
   return compileKernels(request, context, async ({ options }, files) =>
-    optimise(await translate(deviceCommand(options.fileName, options), files, context), flags, context),
+    optimise(
+      await translate(request, deviceCommand(options.fileName, options), files, context),
+      flags,
+      context,
+    ),
   );
 }
 
@@ -68,9 +77,18 @@ export async function compileHost(
   });
   const command = [
     ...["clang", "-cc1", ...HOST_FLAGS, "-aux-triple", TRIPLES.ILP32.device, "-fno-threadsafe-statics"],
-    ...["-fcuda-include-gpubinary", BINARY, ...languageFlags(options), "-emit-llvm", "-o", "-", fileName],
+    ...[
+      `-cuid=${index}`,
+      "-fcuda-include-gpubinary",
+      BINARY,
+      ...languageFlags(options),
+      "-emit-llvm",
+      "-o",
+      "-",
+      fileName,
+    ],
   ];
-  const llvm = await translate(command, files, context);
+  const llvm = await translate({ source, options }, command, files, context);
   if (INLINE_ASSEMBLY.test(llvm)) throw fileError(fileName, "inline assembly is not supported by hipts");
   const flags = [...HOST_FLAGS, "-emit-obj", "-o", OBJECT];
   return (await optimise(withHostChecks(llvm), flags, context)).outputs[OBJECT];

@@ -96,7 +96,7 @@ function checkShape({ info }: Context, route: LaunchRoute, request: LaunchReques
     fail(route.badShape, `the grid ${shapeText(grid)} or the block ${shapeText(block)} of ${name} is empty`);
   }
   if (threads > info.maxThreadsPerBlock) {
-    const problem = `the block ${shapeText(block)} has ${threads} threads, above the limit of ${info.maxThreadsPerBlock}`;
+    const problem = `the block ${shapeText(block)} of ${name} has ${threads} threads, above the limit of ${info.maxThreadsPerBlock}`;
     fail(route.badShape, problem, "Use a smaller block and a larger grid.");
   }
   if (Math.max(grid.x * block.x, grid.y * block.y, grid.z * block.z) > MAX_THREADS_PER_AXIS) {
