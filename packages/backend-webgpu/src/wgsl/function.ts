@@ -80,7 +80,10 @@ class FunctionWriter implements StatementWriter {
     if (write !== undefined) return write(this.values(args), results.map(nameOf));
     if (instruction.op === "const") return "";
     if (args.length === 0) return `let ${nameOf(results[0])} = ${this.read(instruction)};`;
-    return this.compute(instruction);
+    const square = this.inverseRootOf(instruction);
+    return square === undefined
+      ? this.compute(instruction)
+      : `let ${nameOf(results[0])} = inverseSqrt(${nameOf(square)});`;
   }
 
   leave(statement: Statement): string {
@@ -122,6 +125,14 @@ class FunctionWriter implements StatementWriter {
       default:
         return addressOf(instruction);
     }
+  }
+
+  /** Only in a library function, `rsqrtf`, do the two steps have one place in the source. It promises 2 ulp. */
+  private inverseRootOf({ op, args, at }: Instruction): ValueId | undefined {
+    const root = this.definitions[args[1]];
+    const matches = op === "fdiv" && this.value(args[0]) === "1f" && root?.op === "sqrt" && root.at === at;
+    const isPlain = this.context.shader.variant.adapter.roundsCorrectly;
+    return matches && !isPlain && this.definitions[root.args[0]]?.op !== "const" ? root.args[0] : undefined;
   }
 
   private compute({ op, args, results: [result] }: Instruction): string {

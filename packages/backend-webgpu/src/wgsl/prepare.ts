@@ -5,8 +5,10 @@ import {
   type IrFunction,
   type KernelModule,
   type LaunchShape,
+  type Loop,
   specialise,
   stronglyConnected,
+  unrollLoops,
 } from "@hipts/kernel-ir";
 import type { KernelFacts, KernelVariant, Root } from "../kernel-abi.ts";
 import { fixedValue } from "./intrinsics.ts";
@@ -18,6 +20,12 @@ import { simplify } from "./simplify.ts";
 const BYTES_PER_CALL = 64;
 const LEAST_DEPTH = 32;
 const GREATEST_DEPTH = 4096;
+
+const UNROLLED_ROUNDS = 4;
+const UNROLLED_SIZE = 48;
+const NEVER_UNROLLED: ReadonlySet<string> = new Set(
+  "loop call printf barrier warpBarrier ballot shuffle".split(" "),
+);
 
 /** Functions that call each other. */
 export interface Cycle {
@@ -32,7 +40,7 @@ export interface Prepared {
   readonly cycles: readonly Cycle[];
 }
 
-type Variant = LaunchShape & Pick<KernelVariant, "knownArguments" | "stackBytes">;
+type Variant = LaunchShape & Pick<KernelVariant, "adapter" | "knownArguments" | "stackBytes">;
 
 function calleesOf({ body }: IrFunction): number[] {
   const callees: number[] = [];
@@ -73,10 +81,24 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
         knownArguments: variant?.knownArguments,
         recursion: isCycle ? { limit, depth: (builder) => fixedValue(builder, `${name}_depth`) } : undefined,
       });
-      functions.set(fn, attachOrigins(variant ? specialise(simplified, variant) : simplified));
+      functions.set(fn, attachOrigins(variant ? tune(simplified, variant) : simplified));
     }
   }
   return { functions, cycles };
+}
+
+/** On a CPU, unrolling would only make compiling slower. */
+function tune(source: IrFunction, variant: Variant): IrFunction {
+  const specialised = specialise(source, variant);
+  if (variant.adapter.roundsCorrectly) return specialised;
+  const isWanted = ({ body }: Loop, size: number): boolean => {
+    let isCheap = size <= UNROLLED_SIZE;
+    forEachStatement(body, ({ op, results }) => {
+      isCheap &&= !NEVER_UNROLLED.has(op) && specialised.types[results[0]] !== "f64";
+    });
+    return isCheap;
+  };
+  return unrollLoops(specialised, { rounds: UNROLLED_ROUNDS, isWanted });
 }
 
 function depthLimit(members: readonly IrFunction[], stackBytes: number): number {

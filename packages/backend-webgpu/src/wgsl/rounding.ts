@@ -35,7 +35,8 @@ export function findProtectedFloats(
     const [left, right] = args.map((arg) => partsOf(arg, family, SEARCH_DEPTH));
     const common = left.filter((part) => right.includes(part));
     // Regrouping a power cancels nothing.
-    const cancels = op === "fmul" ? common.includes(-1) : common.length > 0;
+    const hasConstant = args.some((arg) => opOf(arg) === "const");
+    const cancels = common.some((part) => (part === -1 ? hasConstant : op !== "fmul"));
     for (const operand of args.map(withoutSign)) {
       if (cancels && (SUMS.has(opOf(operand)) || PRODUCTS.has(opOf(operand)))) protectedFloats.add(operand);
       if (family !== SUMS || opOf(operand) !== "fmul") continue;
