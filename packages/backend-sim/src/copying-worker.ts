@@ -88,6 +88,7 @@ export class CopyingWorker implements Workers {
   // Reports come as messages, ahead of the count that covers them, and there is no second worker to start.
   deliverReports(): void {}
   scale(): void {}
+  expectLargeLaunch(): void {}
 
   #findHostBytes(address: number, size: number): Uint8Array | undefined {
     for (const { address: start, bytes } of this.#hostRegions.values()) {

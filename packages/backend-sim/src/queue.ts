@@ -1,5 +1,5 @@
 import { HipError } from "@hipts/core";
-import type { Extent, Launch, Pitched, Queue, Timestamp } from "@hipts/runtime";
+import { type Extent, type Launch, type Pitched, type Queue, type Timestamp, volume } from "@hipts/runtime";
 import { alignUp, Scratch } from "./arena.ts";
 import { CommandStream } from "./command-stream.ts";
 import { LAUNCH } from "./kernel-abi.ts";
@@ -24,6 +24,7 @@ const TURN_MILLISECONDS = 2;
 /** What an ordinary launch may hold in suspended blocks, beyond `MIN_RESIDENT_BLOCKS` for each worker. */
 const RESIDENT_BYTES = 64 << 20;
 const MIN_RESIDENT_BLOCKS = 32;
+const LARGE_LAUNCH_THREADS = 8192;
 const SCRATCH_ALIGNMENT = 256;
 const OVER = Promise.resolve();
 
@@ -56,7 +57,8 @@ export class SimQueue implements Queue, MachineQueue {
 
   launch(launch: Launch): void {
     const { host, memory, workers } = this.machine;
-    const { grid, args, dynamicSharedBytes } = launch;
+    const { grid, block, args, dynamicSharedBytes } = launch;
+    if (volume(grid) * volume(block) >= LARGE_LAUNCH_THREADS) workers.expectLargeLaunch();
     const code = (launch.module as SimModule).codeFor(launch, host.stackBytes(this.ordinal));
     const heap = code.usesHeap ? host.heap(this.ordinal) : undefined;
     if (code.usesHeap && !heap) throw noRoomForHeap();
@@ -207,7 +209,7 @@ export class SimQueue implements Queue, MachineQueue {
 
   #residentBlocks({ grid, cooperative }: Launch, code: Code, blockBytes: number): number {
     if (!code.suspends) return 0;
-    const blocks = grid.x * grid.y * grid.z;
+    const blocks = volume(grid);
     const fitting = Math.max(
       Math.floor(RESIDENT_BYTES / blockBytes),
       MIN_RESIDENT_BLOCKS * this.machine.workers.limit,

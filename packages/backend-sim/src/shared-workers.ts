@@ -11,13 +11,15 @@ export class SharedWorkers implements Workers {
   readonly #threads: SimThread[] = [];
   readonly #decoder = new TextDecoder();
   #unfinishedLine = "";
+  #closed = false;
 
   constructor(
     private readonly memory: Memory,
     readonly limit: number,
     private readonly events: WorkerEvents,
   ) {
-    this.#startUpTo(FIRST_WORKERS);
+    // The main thread keeps a core while it compiles and the workers start.
+    this.#startUpTo(Math.min(FIRST_WORKERS, limit - 1) || 1);
   }
 
   submit(slot: number, count: number): void {
@@ -48,6 +50,10 @@ export class SharedWorkers implements Workers {
     if (Atomics.load(this.memory.control, CONTROL.awake) === started) this.#startUpTo(4 * started);
   }
 
+  expectLargeLaunch(): void {
+    this.#startUpTo(FIRST_WORKERS);
+  }
+
   hostView(address: number, size: number): Uint8Array {
     return this.memory.bytes.subarray(address, address + size);
   }
@@ -61,6 +67,7 @@ export class SharedWorkers implements Workers {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     await Promise.all(this.#threads.splice(0).map((thread) => thread.terminate()));
   }
 
@@ -71,6 +78,7 @@ export class SharedWorkers implements Workers {
 
   #startUpTo(count: number): void {
     const { memory, limit, events } = this;
+    if (this.#closed || this.#threads.length >= Math.min(count, limit)) return;
     const message = (): void => {
       Atomics.store(memory.control, CONTROL.doorbell, 0);
       events.progress();

@@ -20,6 +20,8 @@ export interface Workers {
   deliverReports(): void;
   /** Called now and then while there is work. */
   scale(): void;
+  /** A launch is large enough to share, though it may be over before `scale` sees it. */
+  expectLargeLaunch(): void;
   addHostRegion(region: Region): void;
   removeHostRegion(region: Region): void;
   hostView(address: number, size: number): Uint8Array;

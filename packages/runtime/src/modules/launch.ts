@@ -147,7 +147,7 @@ function wholeArguments({ signature }: Kernel, given: Uint8Array | null): Uint8A
   return padded;
 }
 
-function volume({ x, y, z }: Dimensions): number {
+export function volume({ x, y, z }: Dimensions): number {
   return x * y * z;
 }
 
