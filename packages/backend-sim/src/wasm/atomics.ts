@@ -5,7 +5,7 @@ import type { Value } from "./assembler/nodes.ts";
 import type { MemoryInstruction } from "./bounds.ts";
 import { emitFault } from "./faults.ts";
 import type { Gang } from "./gang.ts";
-import { combine, laneShape, pick, scalarType } from "./lanes.ts";
+import { combine, pick, scalarType } from "./lanes.ts";
 import { AREAS, addressReader, laneAddress, type Place } from "./place.ts";
 import { withPlace } from "./placement.ts";
 import { scalarArithmetic } from "./scalar.ts";
@@ -98,11 +98,7 @@ function sumOfLanes(gang: Gang, vectors: readonly Value[]): Value {
   const { fn } = gang;
   const four = combine(fn, "i32x4.add", gang.zeroIdleLanes(vectors));
   const two = fn.op("i32x4.add", four, pick(fn, [2, 3, 0, 1], four));
-  return fn.opWith(
-    `${laneShape("i32")}.extract_lane`,
-    [0],
-    fn.op("i32x4.add", two, pick(fn, [1, 0, 3, 2], two)),
-  );
+  return fn.opOnLane("i32x4.extract_lane", 0, fn.op("i32x4.add", two, pick(fn, [1, 0, 3, 2], two)));
 }
 
 function checkAlignment(gang: Gang, { access: { bytes }, at }: Atomic, address: Value, lane?: Value): Value {

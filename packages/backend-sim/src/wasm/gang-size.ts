@@ -6,9 +6,12 @@ import { guessStride } from "./strides.ts";
 
 const PREFERRED_LANES = 16;
 export const VECTOR_LANES = 4;
+/** From here on the size of the code matters more than its speed: it has to be compiled, and fit the engine. */
+export const HUGE_KERNEL_STATEMENTS = 5000;
 
 /** A gang that stays within a row of the block has one y and z, and consecutive x. */
-export function lanesForBlock([width]: Dimensions, threads: number): number {
+export function lanesForBlock([width]: Dimensions, threads: number, statements: number): number {
+  if (statements > HUGE_KERNEL_STATEMENTS) return VECTOR_LANES;
   for (let lanes = PREFERRED_LANES; lanes >= VECTOR_LANES; lanes /= 2) {
     if (width === threads ? threads > lanes / 2 : width % lanes === 0) return lanes;
   }

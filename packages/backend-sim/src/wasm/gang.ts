@@ -227,7 +227,7 @@ export class Gang {
     }
     const perVector = 16 / laneBytes(type);
     const vector = this.vectors(value)[Math.floor(lane / perVector)];
-    return this.fn.opWith(`${laneShape(type)}.extract_lane`, [lane % perVector], vector);
+    return this.fn.opOnLane(`${laneShape(type)}.extract_lane`, lane % perVector, vector);
   }
 
   /** Lets code that was emitted in several alternatives define some values, each time in parts of the same types. */

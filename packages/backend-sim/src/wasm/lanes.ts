@@ -5,7 +5,9 @@ import type { Value } from "./assembler/nodes.ts";
 import type { WasmType } from "./assembler/opcodes.ts";
 
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  const items: Item[] = [];
+  for (let index = 0; index < count; index++) items.push(make(index));
+  return items;
 }
 
 export function scalarType(type: ValueType): WasmType {
@@ -43,8 +45,8 @@ export function ramp(fn: WasmFunction, lanes: number, bytes: number, stride: num
 
 /** Picks 32-bit lanes: 0 to 3 from `a`, 4 to 7 from `b`. */
 export function pick(fn: WasmFunction, lanes: readonly number[], a: Value, b: Value = a): Value {
-  const bytes = lanes.flatMap((lane) => times(4, (byte) => 4 * lane + byte));
-  return fn.opWith("i8x16.shuffle", bytes, a, b);
+  const byteIndices = lanes.map((lane) => 0x03020100 + 0x04040404 * lane);
+  return fn.opWithLanes("i8x16.shuffle", 4, byteIndices, a, b);
 }
 
 export function lowHalves(fn: WasmFunction, vectors: readonly Value[]): Value[] {

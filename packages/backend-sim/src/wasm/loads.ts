@@ -5,7 +5,7 @@ import type { Member, MemoryInstruction } from "./bounds.ts";
 import { firstLane } from "./faults.ts";
 import type { Gang } from "./gang.ts";
 import { laneBytes, lowHalves, scalarAccess, times, transpose } from "./lanes.ts";
-import { addressReader, laneAddress, type Place } from "./place.ts";
+import { AREAS, addressReader, laneAddress, type Place } from "./place.ts";
 import { withPlace } from "./placement.ts";
 
 export function emitLoads(gang: Gang, members: readonly Member[]): void {
@@ -36,6 +36,12 @@ function load(gang: Gang, { results: [result], access }: MemoryInstruction, plac
   const { fn } = gang;
   const type = gang.typeOf(result);
   const { bytes } = access;
+  if (place.slow && gang.varies(result)) {
+    const addressAt = addressReader(gang, place);
+    return gang.mapLanes(AREAS.results, type, (lane) =>
+      fn.access(scalarAccess("load", type, bytes), addressAt(lane), place.offset),
+    );
+  }
   if (place.stride !== 0 && gang.varies(result)) {
     return place.stride === bytes ? loadRun(gang, place, type, bytes) : gather(gang, place, type, bytes);
   }

@@ -8,12 +8,14 @@ import { times } from "./lanes.ts";
  * Addresses are computed modulo 2^32, which is right for every access that passes its check.
  */
 export type Place = { readonly base: Value; readonly offset: number; readonly exclusive: boolean } & (
-  | { readonly stride: number; readonly steps?: undefined }
+  | { readonly stride: number; readonly steps?: undefined; readonly slow?: undefined }
   | {
       readonly steps: readonly Value[];
       readonly stride?: undefined;
       /** Set if the steps are the multiples of this scalar. */
       readonly pitch?: Value;
+      /** Getting here was slow anyway, so a loop over the lanes is good enough, and much less code. */
+      readonly slow?: boolean;
     }
 );
 
@@ -51,5 +53,5 @@ export function laneAddress({ fn }: Gang, place: Place, lane: number): [Value, n
   const addresses = place.steps[lane >> 2];
   const absolute =
     place.base.constant === 0n ? addresses : fn.op("i32x4.add", addresses, fn.op("i32x4.splat", place.base));
-  return [fn.opWith("i32x4.extract_lane", [lane & 3], absolute), place.offset];
+  return [fn.opOnLane("i32x4.extract_lane", lane & 3, absolute), place.offset];
 }

@@ -4,6 +4,7 @@ import type { Value } from "./assembler/nodes.ts";
 import { Bounds, checkedBytes, type Member, type MemoryInstruction, originOf } from "./bounds.ts";
 import { extentOf } from "./extents.ts";
 import type { Gang } from "./gang.ts";
+import { HUGE_KERNEL_STATEMENTS } from "./gang-size.ts";
 import { RESOLVE_AREAS, resolveLanes } from "./lookup.ts";
 import { pitchedPlace } from "./pitched.ts";
 import type { Candidate, Place } from "./place.ts";
@@ -59,6 +60,7 @@ export function withPlace(gang: Gang, members: readonly Member[], use: (place: P
       fn.cold(scattered);
     });
   if (tests.length === 0 && Math.abs(stride) <= MAX_STRIDE) strided();
+  else if (gang.program.plan.statements > HUGE_KERNEL_STATEMENTS) scattered();
   else if (pays) ifTestsPass(tests, strided);
   else {
     const pitched = pitchedPlace(bounds);
@@ -80,5 +82,5 @@ function askTable(gang: Gang, instruction: MemoryInstruction): Place {
     instruction.at,
   );
   const steps = gang.unspill(RESOLVE_AREAS.addresses, "i32");
-  return { base: fn.integer("i32", 0), offset: 0, steps, exclusive: false };
+  return { base: fn.integer("i32", 0), offset: 0, steps, exclusive: false, slow: true };
 }

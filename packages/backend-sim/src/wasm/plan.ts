@@ -41,6 +41,8 @@ export interface KernelPlan {
   readonly module: KernelModule;
   readonly variant: KernelVariant;
   readonly threads: number;
+  /** In the kernel and all that it calls. */
+  readonly statements: number;
   /** The threads in a gang: as many as the lanes, or one that runs in the first of them. */
   readonly gangSize: number;
   readonly lanes: number;
@@ -65,7 +67,7 @@ export interface KernelPlan {
 export function planKernel(module: KernelModule, kernelIndex: number, variant: KernelVariant): KernelPlan {
   const prepared = prepare(module, kernelIndex, variant);
   if (prepared.observesWavefront) return layOut(prepared, variant.warpSize);
-  const plan = layOut(prepared, lanesForBlock(variant.block, prepared.threads));
+  const plan = layOut(prepared, lanesForBlock(variant.block, prepared.threads, prepared.statements));
   const { code, facts } = plan.kernel;
   const lone =
     !plan.keepsAllThreads && plan.callees.size === 0 && prefersLoneThreads(code.regions[0].body, facts);
@@ -73,7 +75,7 @@ export function planKernel(module: KernelModule, kernelIndex: number, variant: K
 }
 
 /** A kernel after the passes that do not depend on the size of a gang. */
-interface Prepared extends Pick<KernelPlan, "module" | "variant" | "threads" | "uses"> {
+interface Prepared extends Pick<KernelPlan, "module" | "variant" | "threads" | "uses" | "statements"> {
   readonly kernel: Kernel;
   readonly functions: ReadonlyMap<number, FunctionWithOrigins>;
   readonly code: RegionCode;
@@ -82,7 +84,7 @@ interface Prepared extends Pick<KernelPlan, "module" | "variant" | "threads" | "
 }
 
 function layOut(prepared: Prepared, gangSize: number): KernelPlan {
-  const { module, variant, threads, uses, functions, code, globals } = prepared;
+  const { module, variant, threads, statements, uses, functions, code, globals } = prepared;
   const { function: entry, signature } = prepared.kernel;
   const source = functions.get(entry) as FunctionWithOrigins;
   const lanes = Math.max(gangSize, VECTOR_LANES);
@@ -131,6 +133,7 @@ function layOut(prepared: Prepared, gangSize: number): KernelPlan {
       module,
       variant,
       threads,
+      statements,
       gangSize,
       lanes,
       gangs,
@@ -157,10 +160,12 @@ function prepare(module: KernelModule, kernelIndex: number, variant: KernelVaria
   const globals = new Set<number>();
   const reached = new Set([kernel.function]);
   let observesWavefront = false;
+  let statements = 0;
   for (const index of reached) {
     const fn = attachOrigins(specialise(module.functions[index], variant));
     functions.set(index, fn);
     forEachStatement(fn.body, (statement) => {
+      statements++;
       uses.add(statement.op);
       if (statement.op === "call") reached.add(statement.callee);
       if (statement.op === "global") globals.add(statement.index);
@@ -171,7 +176,7 @@ function prepare(module: KernelModule, kernelIndex: number, variant: KernelVaria
   const { fn, yields } = insertYields(functions.get(kernel.function) as FunctionWithOrigins);
   const threads = variant.block[0] * variant.block[1] * variant.block[2];
   const code = splitRegions(fn, yields);
-  return { module, variant, kernel, threads, functions, code, uses, globals, observesWavefront };
+  return { module, variant, kernel, threads, statements, functions, code, uses, globals, observesWavefront };
 }
 
 /** The locals that only this function's loads and stores reach, all of one size, with that size. */

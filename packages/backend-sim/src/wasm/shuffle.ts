@@ -84,7 +84,7 @@ function shuffleAtRunTime(gang: Gang, { mode, args }: Shuffle, source: readonly 
     const offsets = fn.op("i32x4.shl", fn.op("v128.and", from, fn.vector(4, [lanes - 1])), 2);
     const addresses = fn.op("i32x4.add", offsets, fn.op("i32x4.splat", area));
     const read = (partial: Value, lane: number): Value =>
-      fn.access("v128.load32_lane", fn.opWith("i32x4.extract_lane", [lane], addresses), 0, [partial], lane);
+      fn.access("v128.load32_lane", fn.opOnLane("i32x4.extract_lane", lane, addresses), 0, [partial], lane);
     return [0, 1, 2, 3].reduce(read, source[vector]);
   });
 }

@@ -27,7 +27,12 @@ function store(gang: Gang, { args: [, value], access: { bytes } }: MemoryInstruc
   const { fn, mask } = gang;
   const type = gang.typeOf(value);
   const name = scalarAccess("store", type, bytes);
-  if (place.stride === 0) {
+  const inLoop = (): void => {
+    const [addressAt, valueAt] = [addressReader(gang, place), gang.laneReader(AREAS.values, value)];
+    gang.forEachLane((lane) => fn.access(name, addressAt(lane), place.offset, [valueAt(lane)]));
+  };
+  if (place.slow) inLoop();
+  else if (place.stride === 0) {
     const last = (): Value => fn.op("i32.wrap_i64", fn.op("i64.sub", 63, fn.op("i64.clz", mask.bits)));
     const known = gang.knownLanes()?.at(-1);
     const scalar =
@@ -46,10 +51,7 @@ function store(gang: Gang, { args: [, value], access: { bytes } }: MemoryInstruc
         lanes.length === gang.lanes
           ? storeRun(gang, place, value, bytes)
           : storeLanes(gang, place, lanes, value, bytes),
-      () => {
-        const [addressAt, valueAt] = [addressReader(gang, place), gang.laneReader(AREAS.values, value)];
-        gang.forEachLane((lane) => fn.access(name, addressAt(lane), place.offset, [valueAt(lane)]));
-      },
+      inLoop,
     );
   }
 }

@@ -121,7 +121,7 @@ function shiftWordsByLane(
     const count = fn.op("v128.and", counts[index], fn.vector(4, [31]));
     const bitInByte = fn.op(
       "i8x16.sub",
-      fn.opWith("i8x16.shuffle", lowBytes, count, count),
+      fn.opWithLanes("i8x16.shuffle", 1, lowBytes, count, count),
       fn.vector(1, [0, 8, 16, 24]),
     );
     return fn.op("i32x4.mul", lanes, fn.op("i8x16.swizzle", powers, bitInByte));
@@ -181,7 +181,7 @@ function laneByLane(gang: Gang, { op, args }: Instruction, type: ValueType): Vec
   return times(gang.vectorCount(type), (vector) => {
     const [first, ...rest] = scalars.slice(vector * perVector, (vector + 1) * perVector);
     const place = (lanes: Value, scalar: Value, index: number): Value =>
-      fn.opWith(`${shape}.replace_lane`, [index + 1], lanes, scalar);
+      fn.opOnLane(`${shape}.replace_lane`, index + 1, lanes, scalar);
     return rest.reduce(place, fn.op(`${shape}.splat`, first));
   });
 }

@@ -4,7 +4,7 @@
  * computed again or handed over in a slot.
  */
 import type { Instruction, ValueId, ValueType } from "../instructions.ts";
-import type { Body, IrFunction, Label, Statement } from "../module.ts";
+import type { Body, IrFunction, Label, Loop, Statement } from "../module.ts";
 import { Builder } from "./builder.ts";
 import { Copier } from "./copier.ts";
 import { isPureStatement, removeDeadCode } from "./dead-code.ts";
@@ -45,6 +45,8 @@ export function asOneRegion({ types, params, body }: IrFunction): RegionCode {
 
 class RegionSplitter extends Copier {
   private readonly definitions: (Statement | undefined)[];
+  /** Where the region being written begins. */
+  private resumed: Stop | undefined;
   private readonly repeatCosts = new Map<ValueId, number>();
   private readonly exits = new Map<Statement, { label: Label; saved: ValueId[]; repeated: Instruction[] }>();
 
@@ -84,7 +86,20 @@ class RegionSplitter extends Copier {
     return false;
   }
 
+  /** A thread that has yielded once goes to each later polling loop's own region, so none holds them all. */
+  protected override copyLoop(loop: Loop, args: readonly ValueId[]): void {
+    const { resumed } = this;
+    const isPoll = (statement: Statement | undefined): boolean =>
+      statement !== undefined && this.yields.get(statement) === "poll";
+    const polls = loop.body[1]?.op === "if" && isPoll(loop.body[1].body[0]);
+    if (polls && isPoll(resumed?.statement) && !resumed?.path.some(({ body }) => body === loop.body)) {
+      this.bind(loop.results, [...args.slice(0, -1), this.builder.constant("i32", 0)]);
+      this.copyStatements(loop.body);
+    } else super.copyLoop(loop, args);
+  }
+
   private regionAfter(stop: Stop): Region {
+    this.resumed = stop;
     const { statement } = stop;
     const { label, saved, repeated } = this.exits.get(statement) as NonNullable<
       ReturnType<typeof this.exits.get>

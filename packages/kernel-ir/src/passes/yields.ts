@@ -15,7 +15,8 @@ export function isWavefrontOperation({ op }: Statement): boolean {
 }
 
 /**
- * Adds a stop to each polling loop. That lets the lanes of a wavefront drift apart, so wavefront operations,
+ * Adds a stop to each polling loop, taken when its last variable has counted down to zero.
+ * That lets the lanes of a wavefront drift apart, so wavefront operations,
  * and the loops around them, then get a stop too, whose operand is the lanes to wait for.
  * A stop is a `barrier` instruction that is a key of `yields`. Lanes that are not `inLockstep` drift in any kernel.
  */
@@ -38,7 +39,7 @@ export function insertYields(
     opening.push({ op: "const", bits, args: [], results: [value], at: 0 });
     return value;
   };
-  const [zero, one, limit] = [0n, 1n, POLLS_PER_YIELD].map((bits) => constant("i32", bits));
+  const [zero, one, patience] = [0n, 1n, POLLS_PER_YIELD].map((bits) => constant("i32", bits));
   const stop = (kind: YieldKind, args: readonly ValueId[], at: number): Statement => {
     const statement: Statement = { op: "barrier", args, results: [], at };
     yields.set(statement, kind);
@@ -50,19 +51,19 @@ export function insertYields(
     );
 
   const countPolls = (loop: Loop): Loop => {
-    const polls = newValue("i32");
-    const body = beforeLatch(loop, (latch) => {
-      const { args, at } = latch;
-      const [next, tired] = [newValue("i32"), newValue("i1")];
-      const rest: Body = [stop("poll", [], at), { ...latch, args: [...args, zero] }];
-      return [
-        { op: "add", args: [polls, one], results: [next], at },
-        { op: "eq", args: [next, limit], results: [tired], at },
-        { op: "if", args: [tired], results: [], body: rest, at },
-        { ...latch, args: [...args, next] },
-      ];
-    });
-    return { ...loop, body, args: [...loop.args, zero], results: [...loop.results, polls] };
+    const { label, results, at } = loop;
+    const [polls, next, tired] = [newValue("i32"), newValue("i32"), newValue("i1")];
+    const rest: Body = [
+      stop("poll", [], at),
+      { op: "branch", label, args: [...results, patience], results: [], at },
+    ];
+    const body: Body = [
+      { op: "eq", args: [polls, zero], results: [tired], at },
+      { op: "if", args: [tired], results: [], body: rest, at },
+      { op: "sub", args: [polls, one], results: [next], at },
+      ...beforeLatch(loop, (latch) => [{ ...latch, args: [...latch.args, next] }]),
+    ];
+    return { ...loop, body, args: [...loop.args, patience], results: [...results, polls] };
   };
 
   const regroupEachRound = (loop: Loop): Loop => {

@@ -21,14 +21,19 @@ export interface EncodedFunction {
 
 export function encodeFunction(fn: WasmFunction): EncodedFunction {
   const rareBranches: number[] = [];
-  const steps = dropUnused(flatten(fn.body, []));
+  const steps = dropUnused(flatten(fn.body, []), fn.valueCount);
   const lifetimes = findLifetimes(fn.params, steps);
   const locals = assignLocals(lifetimes.slice(fn.params.length), fn.params.length);
   const code = unsignedLeb(locals.length);
   for (const type of locals) code.push(1, TYPE_CODES[type]);
 
+  const onLocal = (opcode: number, { id }: Value): void => {
+    const { local } = lifetimes[id];
+    if (local < 0x80) code.push(opcode, local);
+    else code.push(opcode, ...unsignedLeb(local));
+  };
   const push = (value: Value): void => {
-    if (value.constant === undefined) code.push(0x20, ...unsignedLeb(lifetimes[value.id].local));
+    if (value.constant === undefined) onLocal(0x20, value);
     else code.push(value.type === "i32" ? 0x41 : 0x42, ...signedLeb(value.constant));
   };
   const scopes: Scope[] = [];
@@ -46,9 +51,8 @@ export function encodeFunction(fn: WasmFunction): EncodedFunction {
         ...unsignedLeb(scopes.length - 1 - scopes.lastIndexOf(step.target)),
       );
     } else if (step.kind === "operation") {
-      code.push(...step.bytes);
-      for (const result of step.results.toReversed())
-        code.push(0x21, ...unsignedLeb(lifetimes[result.id].local));
+      for (const byte of step.bytes) code.push(byte);
+      for (let index = step.results.length - 1; index >= 0; index--) onLocal(0x21, step.results[index]);
     } else {
       code.push({ block: 0x02, loop: 0x03, if: 0x04 }[step.kind], 0x40);
       scopes.push(step);

@@ -12,6 +12,7 @@ interface Place {
 }
 
 const RESHAPES = /^v128\.(load|store)\d/;
+const ONE_IS_IDENTITY = /\.(mul|div_u)$/;
 const ZERO_IS_IDENTITY = /^i(32|64)\.(add|sub|or|xor|shl|shr_[su])$/;
 
 /**
@@ -23,12 +24,14 @@ export class WasmFunction {
   readonly body: Node[] = [];
   /** How many instructions with an effect have been added. */
   effects = 0;
-  private values = 0;
+  valueCount = 0;
   private place: Place = { nodes: this.body, keys: [] };
   /** For each open loop, the place just before it. */
   private readonly preheaders: Place[] = [];
   private readonly known = new Map<string, unknown>();
-  private isCold = false;
+  private readonly encodings = new Map<string, { key: string; bytes: readonly number[] }>();
+  /** Whether the code being added seldom runs. */
+  isCold = false;
 
   constructor(readonly signature: Signature) {
     this.params = signature.params.map((type) => this.newValue(type));
@@ -40,11 +43,25 @@ export class WasmFunction {
 
   /** A vector from its lanes of `bytes` each, repeated to fill it. */
   vector(bytes: number, lanes: readonly (number | bigint)[]): Value {
-    const byteAt = (_: unknown, index: number): number => {
-      const lane = BigInt(lanes[Math.floor(index / bytes) % lanes.length]);
-      return Number((lane >> BigInt(8 * (index % bytes))) & 0xffn);
-    };
-    return this.opWith("v128.const", Array.from({ length: 16 }, byteAt));
+    return this.opWithLanes("v128.const", bytes, lanes);
+  }
+
+  /** An instruction whose immediate is a vector. The same few recur, so each is encoded once. */
+  opWithLanes(name: string, bytes: number, lanes: readonly (number | bigint)[], ...args: Value[]): Value {
+    const key = `${name} ${bytes} ${lanes}`;
+    let encoded = this.encodings.get(key);
+    if (encoded === undefined) {
+      const byteAt = (_: unknown, index: number): number => {
+        const lane = BigInt(lanes[Math.floor(index / bytes) % lanes.length]);
+        return Number((lane >> BigInt(8 * (index % bytes))) & 0xffn);
+      };
+      encoded = {
+        key: `#${this.encodings.size}`,
+        bytes: opcodeNamed(name).bytes.concat(Array.from({ length: 16 }, byteAt)),
+      };
+      this.encodings.set(key, encoded);
+    }
+    return this.pure(encoded.key, encoded.bytes, args, "v128");
   }
 
   zero(type: WasmType): Value {
@@ -58,17 +75,20 @@ export class WasmFunction {
     const args = operands.map((operand) =>
       typeof operand === "object" ? operand : this.integer(type, operand),
     );
-    if (args[1]?.constant === 0n && ZERO_IS_IDENTITY.test(name)) return args[0];
-    if (args[0].constant === 0n && name.endsWith(".add")) return args[1];
-    if (args[1]?.constant === 1n && /\.(mul|div_u)$/.test(name)) return args[0];
-    const folded = fold(name, args[0].constant, args[1]?.constant);
-    if (folded === undefined) return this.opWith(name, [], ...args);
-    return this.integer(opcodeNamed(name).result as WasmType, BigInt(folded));
+    const { bytes, result } = opcodeNamed(name);
+    const [a, b] = [args[0].constant, args[1]?.constant];
+    if (b === 0n && ZERO_IS_IDENTITY.test(name)) return args[0];
+    if (a === 0n && name.endsWith(".add")) return args[1];
+    if (b === 1n && ONE_IS_IDENTITY.test(name)) return args[0];
+    const folded = fold(name, a, b);
+    if (folded !== undefined) return this.integer(result as WasmType, BigInt(folded));
+    return this.pure(name, bytes, args, result as WasmType);
   }
 
-  opWith(name: string, immediates: readonly number[], ...args: Value[]): Value {
+  /** An instruction that reads or replaces one lane. */
+  opOnLane(name: string, lane: number, ...args: Value[]): Value {
     const { bytes, result } = opcodeNamed(name);
-    return this.pure(`${name} ${immediates}`, [...bytes, ...immediates], args, result as WasmType);
+    return this.pure(name + lane, bytes.concat(lane), args, result as WasmType);
   }
 
   select(condition: Value, ifTrue: Value, ifFalse: Value): Value {
@@ -228,7 +248,7 @@ export class WasmFunction {
   }
 
   private newValue(type: WasmType, depth = this.preheaders.length): Value {
-    return { id: this.values++, type, depth };
+    return { id: this.valueCount++, type, depth };
   }
 
   private open(kind: Scope["kind"], args: readonly Value[], rare = false): Scope {

@@ -96,7 +96,9 @@ function section(name: keyof typeof SECTIONS, items: readonly number[][], headin
 }
 
 function list(items: readonly number[][]): number[] {
-  return unsignedLeb(items.length).concat(items.flat());
+  const bytes = unsignedLeb(items.length);
+  for (const item of items) for (const byte of item) bytes.push(byte);
+  return bytes;
 }
 
 function sized(bytes: readonly number[]): number[] {

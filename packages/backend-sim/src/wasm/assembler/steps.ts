@@ -33,29 +33,36 @@ function isDroppable(step: Step): step is Operation {
   return typeof step === "object" && step.kind === "operation" && step.effect !== "write";
 }
 
-/** The ids of the values that the effects and branches among the steps depend on. */
-function findNeeded(steps: readonly Step[]): Set<number> {
-  const writers: Operation[][] = [];
-  const needed = new Set<number>();
-  for (const step of steps) {
-    if (isDroppable(step)) {
-      const { id } = step.results[0];
-      writers[id] ??= [];
-      writers[id].push(step);
-    } else if (typeof step === "object") for (const { id } of step.args) needed.add(id);
-  }
-  for (const id of needed)
-    for (const { args } of writers[id] ?? []) for (const arg of args) needed.add(arg.id);
-  return needed;
-}
+const [USUALLY, SELDOM] = [2, 1];
 
 /** Also marks as cold what only cold code needs. */
-export function dropUnused(steps: readonly Step[]): Step[] {
-  const needed = findNeeded(steps);
-  const usually = findNeeded(steps.filter((step) => typeof step === "object" && !step.cold));
+export function dropUnused(steps: readonly Step[], valueCount: number): Step[] {
+  const need = new Uint8Array(valueCount);
+  const defined = new Uint8Array(valueCount);
+  // One pass from the end settles everything but the variables that a loop reads before it sets them.
+  for (let again = true; again; ) {
+    again = false;
+    defined.fill(0);
+    for (let index = steps.length - 1; index >= 0; index--) {
+      const step = steps[index];
+      if (typeof step === "string") continue;
+      let level = step.cold ? SELDOM : USUALLY;
+      if (isDroppable(step)) {
+        level = Math.min(level, need[step.results[0].id]);
+        defined[step.results[0].id] = 1;
+      }
+      for (const { id } of step.args) {
+        if (id < 0 || need[id] >= level) continue;
+        need[id] = level;
+        again ||= defined[id] === 1;
+      }
+    }
+  }
   return steps
-    .filter((step) => !isDroppable(step) || needed.has(step.results[0].id))
-    .map((step) => (isDroppable(step) && !usually.has(step.results[0].id) ? { ...step, cold: true } : step));
+    .filter((step) => !isDroppable(step) || need[step.results[0].id] > 0)
+    .map((step) =>
+      isDroppable(step) && !step.cold && need[step.results[0].id] === SELDOM ? { ...step, cold: true } : step,
+    );
 }
 
 export function findLifetimes(params: readonly Value[], steps: readonly Step[]): Lifetime[] {
