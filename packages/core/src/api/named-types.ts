@@ -66,5 +66,6 @@ export const ATTRIBUTE_TYPES: Readonly<Record<string, string>> = {
   hipMemPoolReuseFollowEventDependencies: "int",
   hipMemPoolReuseAllowOpportunistic: "int",
   hipMemPoolReuseAllowInternalDependencies: "int",
-  hipGraphMemAttributeType: "unsigned long long",
+  // HIP writes 64 bits, but programs pass a `size_t`, which is narrower in a whole program.
+  hipGraphMemAttributeType: "size_t",
 };

@@ -29,7 +29,6 @@ export function captureFunctions(graphs: Graphs): Functions {
     }
     checkEnum(hipStreamCaptureMode, mode, "hipStreamCaptureMode");
     if (stream.capture) fail("hipErrorIllegalState", "the stream is already being captured");
-    if (graph?.keeper) fail("hipErrorIllegalState", `the graph is in use by ${graph.keeper}`);
     return captures.begin(stream, mode, graph).origin;
   }
 

@@ -66,7 +66,8 @@ export function graphFunctions(registry: Graphs): Functions {
     },
     hipGraphDestroy(handle) {
       const graph = graphs.get(handle, handle === 0 ? undefined : "hipErrorIllegalState");
-      if (graph.keeper) fail("hipErrorIllegalState", `the graph is in use by ${graph.keeper}`);
+      if (graph.keepers > 0)
+        fail("hipErrorIllegalState", "a capture or a child graph node is using the graph");
       graph.destroy();
     },
     hipGraphClone(handle) {

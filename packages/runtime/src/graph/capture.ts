@@ -36,7 +36,7 @@ export class Capture {
     /** Called when the capture is over, with whether its graph is whole. */
     private readonly onEnd: (whole: boolean) => void,
   ) {
-    graph.keeper = "a capture";
+    graph.keepers++;
     this.origin = this.include(stream);
   }
 
@@ -83,7 +83,7 @@ export class Capture {
 
   close(whole: boolean): void {
     for (const { stream } of this.#members) stream.capture = undefined;
-    this.graph.keeper = undefined;
+    this.graph.keepers--;
     this.onEnd(whole);
   }
 }

@@ -46,7 +46,7 @@ function owned(content: Content): Content {
   if (usesMemoryBlock(content)) content.block.retain();
   if (content.kind !== "child") return content;
   const graph = content.graph.clone();
-  graph.keeper = "a child graph node";
+  graph.keepers++;
   return { kind: "child", graph };
 }
 
@@ -61,8 +61,8 @@ export class Graph {
   readonly nodes = new Map<number, GraphNode>();
   /** The references that the graph holds. */
   readonly userObjects = new Map<UserObject, number>();
-  /** What is using the graph, so that the user may not destroy it. */
-  keeper: string | undefined = undefined;
+  /** The captures and child graph nodes that use the graph. The user may not destroy it while there are any. */
+  keepers = 0;
   isClone = false;
   executables = 0;
 

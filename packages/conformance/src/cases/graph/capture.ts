@@ -188,6 +188,18 @@ export const captureCases = defineCases("graph/capture", { kernels: GRAPH_KERNEL
     t.equal(await valueAt(t, number), 12);
   });
 
+  test("into-a-child-graph", async (t) => {
+    const { hip } = t;
+    const [graph, number, stream] = [hip.hipGraphCreate(0), cell(t), hip.hipStreamCreate()];
+    const node = hip.hipGraphAddChildGraphNode(graph, [], 0, hip.hipGraphCreate(0));
+    const child = hip.hipGraphChildGraphNodeGetGraph(node);
+    hip.hipStreamBeginCaptureToGraph(stream, child, [], null, 0, MODES.global);
+    launchAppend(t, stream, number, 2);
+    hip.hipStreamEndCapture(stream);
+    await run(hip, graph);
+    t.equal(await valueAt(t, number), 2);
+  });
+
   test("update-dependencies", async (t) => {
     const { hip } = t;
     const { hipStreamSetCaptureDependencies: replace } = hipStreamUpdateCaptureDependenciesFlags;
