@@ -13,11 +13,11 @@ afterEach(() => vi.restoreAllMocks());
 test.each(benchKernels)("$name is right on the simulator", async (kernel) => {
   const problem = kernel.problem();
   const side = await prepareOnHipts(gpu, { ...kernel, source }, problem);
-  expect(() => checkResults(problem, [problem.output])).toThrow(/is right/);
+  expect(() => checkResults(problem, { unset: problem.output })).toThrow(/is right/);
   side.launch();
   const result = await side.readOutput();
   side.dispose();
-  expect(() => checkResults(problem, [result])).not.toThrow();
+  expect(() => checkResults(problem, { result })).not.toThrow();
 });
 
 test("--json prints the rows that --filter selects, and nothing else", async () => {

@@ -1,13 +1,13 @@
 import type { Benchmark, Figure, Rig } from "./benchmark.ts";
-import { besidePocl, timeOnBothSides } from "./kernel-benchmarks.ts";
+import { besidePeer, timeOnBothSides } from "./kernel-benchmarks.ts";
 import { type BenchKernel, int } from "./kernels/kernel.ts";
 import type { Prepared } from "./side.ts";
 import { timeInTurns } from "./timing.ts";
 
-const LAUNCHES = 1000;
-const THREADS = 64;
+export const LAUNCHES = 1000;
+export const THREADS = 64;
 
-const increment: BenchKernel = {
+export const increment: BenchKernel = {
   name: "increment",
   size: `one block of ${THREADS}`,
   source: `
@@ -29,7 +29,7 @@ function launchBenchmark(id: string, name: string, task: (side: Prepared) => Pro
     async measure(rig): Promise<Figure[]> {
       const times = await timeOnBothSides(rig, increment, task);
       const each = times.map((time) => (1000 * time) / LAUNCHES);
-      return [{ name, detail: increment.size, unit: "µs", ...besidePocl(each) }];
+      return [{ name, detail: increment.size, unit: "µs", ...besidePeer(rig, each) }];
     },
   };
 }

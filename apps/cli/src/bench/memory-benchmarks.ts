@@ -75,5 +75,5 @@ async function measureCopies({ gpu }: Rig): Promise<Figure[]> {
 
 export const memoryBenchmarks: readonly Benchmark[] = [
   { id: "memory/allocate", measure: measureAllocation },
-  { id: "memory/copy", measure: measureCopies },
+  { id: "memory/copy", backend: "sim", measure: measureCopies },
 ];

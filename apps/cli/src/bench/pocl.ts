@@ -1,7 +1,8 @@
 /** The peer: PoCL, the usual way to run GPU kernels on a CPU, through OpenCL's C interface. */
 import type { BenchKernel, HostArray, Problem } from "./kernels/kernel.ts";
+import { type Handle, type Library, loadLibrary } from "./native-library.ts";
 import { toOpenCl } from "./opencl-source.ts";
-import type { Prepared } from "./side.ts";
+import type { Peer, Prepared } from "./side.ts";
 
 const LIBRARIES: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "libOpenCL.dylib",
@@ -12,7 +13,6 @@ const CL_DEVICE_TYPE_CPU = 2;
 const CL_MEM_READ_WRITE = 1;
 const CL_PROGRAM_BUILD_LOG = 0x1183;
 
-/** Handles are passed as 64-bit integers. */
 const PROTOTYPES = {
   clGetPlatformIDs: "int (uint, void*, void*)",
   clGetPlatformInfo: "int (uint64, uint, size_t, void*, void*)",
@@ -34,31 +34,13 @@ const PROTOTYPES = {
   clReleaseProgram: "int (uint64)",
 } as const;
 
-type Handle = number | bigint;
-/** Each throws if the call fails. */
-type OpenCl = Record<keyof typeof PROTOTYPES, (...args: unknown[]) => Handle>;
-
-export interface Pocl {
-  readonly version: string;
-  prepare(kernel: BenchKernel, problem: Problem): Prepared;
-}
+type OpenCl = Library<keyof typeof PROTOTYPES>;
 
 async function loadOpenCl(): Promise<OpenCl> {
   const { default: koffi } = await import("koffi");
   // PoCL runs LLVM on the caller's stack.
   koffi.config({ sync_stack_size: 8 << 20 });
-  const library = koffi.load(LIBRARIES[process.platform] ?? "libOpenCL.so.1");
-  const entries = Object.entries(PROTOTYPES).map(([name, prototype]) => {
-    const call = library.func(prototype.replace("(", `${name}(`));
-    const returnsStatus = prototype.startsWith("int");
-    const checked = (...args: unknown[]): Handle => {
-      const result = call(...args);
-      if (returnsStatus ? result !== 0 : !result) throw new Error(`${name} returned ${result}`);
-      return result;
-    };
-    return [name, checked];
-  });
-  return Object.fromEntries(entries);
+  return loadLibrary(LIBRARIES[process.platform] ?? "libOpenCL.so.1", PROTOTYPES);
 }
 
 function readText(query: (size: number, into: Uint8Array) => void): string {
@@ -68,7 +50,7 @@ function readText(query: (size: number, into: Uint8Array) => void): string {
 }
 
 /** Rejects with the reason if PoCL is not installed. */
-export async function openPocl(): Promise<Pocl> {
+export async function openPocl(): Promise<Peer> {
   const cl = await loadOpenCl();
   const platforms = new BigUint64Array(16);
   cl.clGetPlatformIDs(platforms.length, platforms, null);
@@ -136,5 +118,5 @@ export async function openPocl(): Promise<Pocl> {
     };
   }
 
-  return { version: versionOf(platform) as string, prepare };
+  return { name: "PoCL", version: versionOf(platform) as string, prepare };
 }

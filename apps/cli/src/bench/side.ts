@@ -11,6 +11,13 @@ export interface Prepared {
   dispose(): void;
 }
 
+/** Another way to run the same kernels. */
+export interface Peer {
+  readonly name: string;
+  readonly version: string;
+  prepare(kernel: BenchKernel, problem: Problem): Prepared;
+}
+
 export async function prepareOnHipts(gpu: Gpu, kernel: BenchKernel, problem: Problem): Promise<Prepared> {
   const module = await gpu.compile(kernel.source);
   const entry = module.kernel(kernel.name);

@@ -54,6 +54,7 @@ function summarise(name: string, cache: string, starts: readonly Start[]): Figur
 
 export const startBenchmark: Benchmark = {
   id: "start/example",
+  backend: "sim",
   async measure(): Promise<Figure[]> {
     const cold: Start[] = [];
     const warm: Start[] = [];

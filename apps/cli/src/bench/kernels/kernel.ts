@@ -23,6 +23,8 @@ export interface BenchKernel {
   /** Also the name of the function in `source`. */
   readonly name: string;
   readonly size: string;
+  /** It uses a type that WGSL lacks. */
+  readonly emulatedOnWebGpu?: boolean;
   readonly source: string;
   /** For a kernel that `toOpenCl` cannot translate. */
   readonly openCl?: string;
@@ -30,6 +32,12 @@ export interface BenchKernel {
   readonly block: readonly [number, number];
   problem(): Problem;
 }
+
+/** Chooses between a size that suits a CPU and one that fills a GPU. */
+export type Sizing = (forCpu: number, forGpu: number) => number;
+
+export const CPU_SIZES: Sizing = (forCpu) => forCpu;
+export const GPU_SIZES: Sizing = (_, forGpu) => forGpu;
 
 export const MEGA = 1 << 20;
 
