@@ -29,8 +29,8 @@ export const commands: Readonly<Record<string, Command>> = {
     load: () => import("./run.ts"),
   },
   bench: {
-    usage: "[--filter TEXT] [--json]",
-    summary: "Time the simulator beside PoCL, and check the results",
+    usage: "[--backend B] [--filter TEXT] [--json]",
+    summary: "Time a backend beside PoCL or nvcc, and check the results",
     load: () => import("./bench/index.ts"),
   },
 };

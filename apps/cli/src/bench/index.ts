@@ -86,7 +86,7 @@ export async function run(args: string[]): Promise<number> {
   const isHardware = backend.name !== "sim" && !probe.emulated;
   const selected = select(values.filter, backend.name);
   const show = values.json ? console.error : console.log;
-  const needsPeer = selected.some(({ id }) => /^(kernel|launch)\//.test(id));
+  const needsPeer = !probe.emulated && selected.some(({ id }) => /^(kernel|launch)\//.test(id));
   const machine = `${cpus()[0]?.model}, ${availableParallelism()} threads, Node ${process.versions.node}`;
   show(`${machine}\n${backend.name}: ${probe.detail}`);
   show(`\n${"hipts".padStart(68)} ${"peer".padStart(10)} ${"ratio".padStart(8)}`);
