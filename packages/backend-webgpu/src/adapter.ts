@@ -77,8 +77,8 @@ export async function openAdapter(options: WebGpuOptions): Promise<Adapter> {
       maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
       subgroupSize: hasOneSubgroupSize ? (info.subgroupMinSize ?? 0) : 0,
       immediateBytes: hasImmediates ? (limits.maxImmediateSize ?? 0) : 0,
-      roundsCorrectly: info.isFallbackAdapter,
-      honoursNaN: info.vendor === "nvidia",
+      inSoftware: info.isFallbackAdapter,
+      followsIeee: info.vendor === "nvidia",
     },
   };
 }

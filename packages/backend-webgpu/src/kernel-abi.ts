@@ -12,7 +12,7 @@ export type Dimensions = readonly [number, number, number];
 /** Shared, private and argument memory have addresses below this, so no allocation may. */
 export const FIRST_ADDRESS = 2 ** 26;
 
-/** A buffer's size is a multiple of this, and so is the place of an allocation in it. It holds under 4 GiB. */
+/** A buffer's size is a multiple of this, and an allocation's place in it equals its address modulo this. It holds under 4 GiB. */
 export const BUFFER_ALIGNMENT = 16;
 
 /** Workgroup memory that a shader may need for itself. Emulated wavefronts take up to 8 bytes a thread more. */
@@ -60,10 +60,13 @@ export interface AdapterTraits {
   readonly subgroupSize: number;
   /** How many bytes `var<immediate>` may hold; 0 without it. */
   readonly immediateBytes: number;
-  /** Whether `/` and `sqrt` round correctly, as on a CPU. Otherwise their results are refined. */
-  readonly roundsCorrectly: boolean;
-  /** Whether comparisons, `min` and `max` are known to treat NaN as IEEE 754 does. Otherwise bits are tested. */
-  readonly honoursNaN: boolean;
+  /** On a CPU, `/` and `sqrt` round correctly and compiling is slow. On a GPU their results are refined. */
+  readonly inSoftware: boolean;
+  /**
+   * Whether the driver is known to compare NaN as IEEE 754 says, to round `fma` once, and to leave the order of
+   * sums and products alone. Otherwise the shader sees to that itself.
+   */
+  readonly followsIeee: boolean;
 }
 
 /** Everything that is fixed when a kernel is emitted. */

@@ -1,6 +1,7 @@
 /** The WGSL expression for each pure operation that has operands. */
 import type { ArithmeticOp, ValueType } from "@hipts/kernel-ir";
 import type { AdapterTraits } from "../kernel-abi.ts";
+import { FMA } from "./fused.ts";
 import { pair, WGSL_TYPES } from "./values.ts";
 
 type Forms = Partial<Record<ArithmeticOp, (a: string, b: string) => string>>;
@@ -117,6 +118,7 @@ export function arithmetic(
 ): string {
   const [a, b, c] = args;
   if (op === "select") return `select(${c}, ${b}, ${a})`;
+  if (op === FMA) return `fma(${a}, ${b}, ${c})`;
   const converted = convert(op, a, from, to);
   if (converted !== undefined) return converted;
   const form = formOf(op, from, adapter);
@@ -127,8 +129,8 @@ function formOf(op: ArithmeticOp, type: ValueType, adapter: AdapterTraits): Form
   if (type === "i1") return BOOLEANS[op];
   if (type === "i32") return WORDS[op];
   if (type !== "f32") return PAIRS[op];
-  if (adapter.roundsCorrectly && op in ROUNDED_FLOATS) return ROUNDED_FLOATS[op];
-  return FLOATS[op] ?? (adapter.honoursNaN ? TRUSTED_FLOATS : TESTED_FLOATS)[op];
+  if (adapter.inSoftware && op in ROUNDED_FLOATS) return ROUNDED_FLOATS[op];
+  return FLOATS[op] ?? (adapter.followsIeee ? TRUSTED_FLOATS : TESTED_FLOATS)[op];
 }
 
 function convert(op: ArithmeticOp, a: string, from: ValueType, to: ValueType): string | undefined {

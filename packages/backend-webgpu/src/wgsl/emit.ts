@@ -15,6 +15,7 @@ import {
 } from "@hipts/kernel-ir";
 import { type KernelVariant, MAX_WORKGROUPS, type WgslKernel } from "../kernel-abi.ts";
 import { lowerCalls, writeCycle, writeFunction } from "./calls.ts";
+import { gatherDoubleRuns } from "./double-runs.ts";
 import { type FunctionContext, writeStatements } from "./function.ts";
 import { Layout } from "./memory/layout.ts";
 import { lowerMemory } from "./memory/lower.ts";
@@ -71,7 +72,9 @@ export function emitKernel(module: KernelModule, kernel: number, variant: Kernel
   update((source, fn) => {
     const mayAbandon = ({ label }: { label: number }): boolean =>
       fn !== entry || !threads.steadyLoops.has(label);
-    const lowered = lowerMemory(source, { shader, plan: memory, mayAbandon });
+    const direct = lowerMemory(source, { shader, plan: memory, mayAbandon });
+    // A run's results are not uniform for WGSL, so they must not decide about a barrier.
+    const lowered = fn === entry && threads.isSteeredByDoubles ? direct : gatherDoubleRuns(direct);
     const cycle = cycles.find(({ members }) => members.includes(fn));
     return lowerCalls(shader, fn, lowerOrdering(lowered, threads.hasRegions ? undefined : barrier), cycle);
   });

@@ -61,7 +61,12 @@ class FunctionWriter implements StatementWriter {
     private readonly context: FunctionContext,
   ) {
     this.definitions = findDefinitions([body]);
-    this.protectedFloats = findProtectedFloats(body, context.types, this.definitions);
+    this.protectedFloats = findProtectedFloats(
+      body,
+      context.types,
+      this.definitions,
+      !context.shader.variant.adapter.followsIeee,
+    );
   }
 
   value(value: ValueId): string {
@@ -131,7 +136,7 @@ class FunctionWriter implements StatementWriter {
   private inverseRootOf({ op, args, at }: Instruction): ValueId | undefined {
     const root = this.definitions[args[1]];
     const matches = op === "fdiv" && this.value(args[0]) === "1f" && root?.op === "sqrt" && root.at === at;
-    const isPlain = this.context.shader.variant.adapter.roundsCorrectly;
+    const isPlain = this.context.shader.variant.adapter.inSoftware;
     return matches && !isPlain && this.definitions[root.args[0]]?.op !== "const" ? root.args[0] : undefined;
   }
 

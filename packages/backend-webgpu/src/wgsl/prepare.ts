@@ -11,6 +11,7 @@ import {
   unrollLoops,
 } from "@hipts/kernel-ir";
 import type { KernelFacts, KernelVariant, Root } from "../kernel-abi.ts";
+import { fuseMultiplyAdds } from "./fused.ts";
 import { fixedValue } from "./intrinsics.ts";
 import { isAllocation, type MemoryObject, Provenance } from "./memory/provenance.ts";
 import { expandPrintf } from "./printf.ts";
@@ -89,8 +90,8 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
 
 /** On a CPU, unrolling would only make compiling slower. */
 function tune(source: IrFunction, variant: Variant): IrFunction {
-  const specialised = specialise(source, variant);
-  if (variant.adapter.roundsCorrectly) return specialised;
+  const specialised = specialise(variant.adapter.followsIeee ? fuseMultiplyAdds(source) : source, variant);
+  if (variant.adapter.inSoftware) return specialised;
   const isWanted = ({ body }: Loop, size: number): boolean => {
     let isCheap = size <= UNROLLED_SIZE;
     forEachStatement(body, ({ op, results }) => {

@@ -14,6 +14,8 @@ export function findProtectedFloats(
   body: Body,
   types: readonly ValueType[],
   definitions: readonly (Statement | undefined)[],
+  /** Whether the driver may regroup any sum or product, and not only those in which something cancels. */
+  regroupsFreely: boolean,
 ): Set<ValueId> {
   const protectedFloats = new Set<ValueId>();
   const opOf = (value: ValueId): string => definitions[value]?.op ?? "";
@@ -24,7 +26,7 @@ export function findProtectedFloats(
   const partsOf = (signed: ValueId, family: ReadonlySet<string>, depth: number): ValueId[] => {
     const value = withoutSign(signed);
     if (opOf(value) === "const") return [-1];
-    if (depth === 0 || !family.has(opOf(value)) || protectedFloats.has(value)) return [value];
+    if (depth === 0 || !family.has(opOf(value))) return [value];
     return [value, ...operandsOf(value).flatMap((operand) => partsOf(operand, family, depth - 1))];
   };
 
@@ -39,6 +41,7 @@ export function findProtectedFloats(
     const cancels = common.some((part) => (part === -1 ? hasConstant : op !== "fmul"));
     for (const operand of args.map(withoutSign)) {
       if (cancels && (SUMS.has(opOf(operand)) || PRODUCTS.has(opOf(operand)))) protectedFloats.add(operand);
+      if (regroupsFreely && family.has(opOf(operand))) protectedFloats.add(operand);
       if (family !== SUMS || opOf(operand) !== "fmul") continue;
       // Fusing a product in one place and not in another would give it two values.
       if (summed.has(operand)) protectedFloats.add(operand);

@@ -22,12 +22,12 @@ export function isWavefrontOperation({ op }: Statement): boolean {
  */
 export function insertYields(
   source: IrFunction,
-  inLockstep = true,
+  { inLockstep = true, polls = isPollingLoop } = {},
 ): { fn: IrFunction; yields: Map<Statement, YieldKind> } {
   const yields = new Map<Statement, YieldKind>();
   const polling = new Set<Label>();
   forEachStatement(source.body, (statement) => {
-    if (statement.op === "loop" && isPollingLoop(statement)) polling.add(statement.label);
+    if (statement.op === "loop" && polls(statement)) polling.add(statement.label);
   });
   if (polling.size === 0 && inLockstep) return { fn: source, yields };
 
@@ -52,18 +52,18 @@ export function insertYields(
 
   const countPolls = (loop: Loop): Loop => {
     const { label, results, at } = loop;
-    const [polls, next, tired] = [newValue("i32"), newValue("i32"), newValue("i1")];
+    const [left, next, tired] = [newValue("i32"), newValue("i32"), newValue("i1")];
     const rest: Body = [
       stop("poll", [], at),
       { op: "branch", label, args: [...results, patience], results: [], at },
     ];
     const body: Body = [
-      { op: "eq", args: [polls, zero], results: [tired], at },
+      { op: "eq", args: [left, zero], results: [tired], at },
       { op: "if", args: [tired], results: [], body: rest, at },
-      { op: "sub", args: [polls, one], results: [next], at },
+      { op: "sub", args: [left, one], results: [next], at },
       ...beforeLatch(loop, (latch) => [{ ...latch, args: [...latch.args, next] }]),
     ];
-    return { ...loop, body, args: [...loop.args, patience], results: [...results, polls] };
+    return { ...loop, body, args: [...loop.args, patience], results: [...results, left] };
   };
 
   const regroupEachRound = (loop: Loop): Loop => {

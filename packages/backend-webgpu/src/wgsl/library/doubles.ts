@@ -1,3 +1,7 @@
+/** What a step of `f64_run` can do, by its number. */
+export const RUN_OPERATIONS: readonly string[] = ["fadd", "fsub", "fmul"];
+export const RUN_STEPS = 32;
+
 /** IEEE 754 doubles in software, rounding to nearest. Drivers inline every call, so these are kept short. */
 export const DOUBLES = /* wgsl */ `
 fn f64_fabs(a: vec2u) -> vec2u {
@@ -81,6 +85,23 @@ fn f64_fmul(a: vec2u, b: vec2u) -> vec2u {
   let significand = select(i64_shl(top, 1u), top, carry != 0u);
   let product = f64_round_normal(a.y ^ b.y, i32(left.z + right.z + carry) - 1023, significand);
   return f64_scaled(a, b, product, f64_is_zero(a) | f64_is_zero(b), !(f64_is_finite(a) & f64_is_finite(b)));
+}
+var<private> f64_registers: array<vec2u, ${3 * RUN_STEPS}>;
+// A byte for each operand's register, and then the operation.
+var<private> f64_steps: array<u32, ${RUN_STEPS}>;
+fn f64_run(count: u32) {
+  for (var index = 0u; index < count + launch.zero; index++) {
+    let fields = f64_steps[index];
+    let a = f64_registers[fields & 0xffu];
+    let b = f64_registers[(fields >> 8u) & 0xffu];
+    var result: vec2u;
+    if (fields >= 0x20000u) {
+      result = f64_fmul(a, b);
+    } else {
+      result = f64_fadd(a, b ^ vec2u(0u, (fields >> 16u) << 31u));
+    }
+    f64_registers[index] = result;
+  }
 }
 // Long division in digits of ten bits. A digit may be one too low, which the next makes up for.
 fn f64_fdiv(a: vec2u, b: vec2u) -> vec2u {

@@ -1,6 +1,7 @@
 /** Decides how a block's threads map to a workgroup, and how they wait for each other. */
 import {
   findDefinitions,
+  findLabelParams,
   forEachStatement,
   type IrFunction,
   isPollingLoop,
@@ -8,9 +9,11 @@ import {
   type Label,
   type Loop,
   rewriteBody,
+  Spread,
   type Statement,
   type Uniformity,
 } from "@hipts/kernel-ir";
+import { intrinsic } from "../intrinsics.ts";
 import type { Provenance } from "../memory/provenance.ts";
 import type { Shader } from "../shader.ts";
 import { findDivergent } from "./convergence.ts";
@@ -31,6 +34,8 @@ export interface ThreadPlan {
   readonly divergent: ReadonlySet<Statement>;
   /** The loops that decide whether a barrier is reached, which no thread may leave on its own. */
   readonly steadyLoops: ReadonlySet<Label>;
+  /** Whether a barrier that stays as it is may depend on arithmetic on doubles. */
+  readonly isSteeredByDoubles: boolean;
 }
 
 export function threadCount({ variant: { block } }: Shader): number {
@@ -64,7 +69,11 @@ export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniform
     ...barriers,
     ...operations.filter(({ op }) => wavefronts === "together" || op === "warpBarrier"),
   ];
-  const steady = hasRegions || waits.length === 0 ? [] : loops.filter((loop) => !divergent.has(loop));
+  const keepsBarriers = !hasRegions && waits.length > 0;
+  const leavesDoubles = ({ args, results }: Statement): boolean =>
+    facts.types[args[0]] === "f64" &&
+    results.some((result) => facts.types[result] !== "f64" && facts.shapes[result]?.spread === Spread.Block);
+  const steady = !keepsBarriers ? [] : loops.filter((loop) => !divergent.has(loop));
   const steadyLoops = new Set(steady.map(({ label }) => label));
   return {
     threads,
@@ -74,27 +83,29 @@ export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniform
     hasRegions,
     divergent,
     steadyLoops,
+    isSteeredByDoubles: keepsBarriers && statements.some(leavesDoubles),
   };
 }
 
-/** A loop that moves on to another address in each round, as in a hash table, is a search and waits for nobody. */
-function waitsInPlace(loop: Loop): boolean {
+/**
+ * Whether the loop polls some address. One that moves on in each round, as through a hash table or a list, is a
+ * search, which waits for nobody.
+ */
+export function waitsInPlace(loop: Loop): boolean {
   const moving = new Set(loop.results);
-  const results = new Map<Label, readonly number[]>();
-  let staysPut = false;
+  const params = findLabelParams([{ params: [], body: loop.body }]);
   forEachStatement(loop.body, (statement) => {
-    if ("access" in statement) {
-      staysPut ||= statement.op !== "store" && !moving.has(statement.args[0]);
-      return;
-    }
-    if (statement.op === "block" || statement.op === "loop") results.set(statement.label, statement.results);
-    const targets = "label" in statement ? results.get(statement.label) : undefined;
+    const targets = "label" in statement ? params.get(statement.label) : undefined;
     statement.args.forEach((arg, index) => {
-      if (!moving.has(arg)) return;
+      if (!moving.has(arg) || ("access" in statement && index > 0)) return;
       for (const value of targets ? [targets[index]] : statement.results) moving.add(value);
     });
   });
-  return staysPut && isPollingLoop(loop);
+  const withoutSearch = (statement: Statement): Statement =>
+    "access" in statement && moving.has(statement.args[0])
+      ? intrinsic(() => "", [], statement.results, statement.at)
+      : statement;
+  return isPollingLoop({ ...loop, body: rewriteBody(loop.body, withoutSearch) });
 }
 
 /** Old code shares `volatile` memory within a wavefront and counts on lockstep, so lanes meet at each access. */

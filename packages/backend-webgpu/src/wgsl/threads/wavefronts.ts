@@ -11,7 +11,7 @@ import {
 } from "@hipts/kernel-ir";
 import { intrinsic, type Writer } from "../intrinsics.ts";
 import type { Shader } from "../shader.ts";
-import { type ThreadPlan, threadVariable } from "./plan.ts";
+import { type ThreadPlan, threadVariable, waitsInPlace } from "./plan.ts";
 
 /** Later passes copy statements, so a stop carries its kind itself. */
 export function yieldKindOf(statement: Statement): YieldKind | undefined {
@@ -39,7 +39,7 @@ export function lowerWavefronts(shader: Shader, source: IrFunction, plan: Thread
     isWavefrontOperation(statement) ? lower(shader, statement as Instruction, plan) : statement,
   );
   if (plan.wavefronts !== "scheduled") return { ...source, body };
-  const { fn, yields } = insertYields({ ...source, body }, false);
+  const { fn, yields } = insertYields({ ...source, body }, { inLockstep: false, polls: waitsInPlace });
   const finish = (statement: Statement): Statement | Body => {
     if (yields.has(statement)) return Object.assign({}, statement, { yields: yields.get(statement) });
     if (!isWavefrontOperation(statement)) return statement;
