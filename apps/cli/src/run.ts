@@ -71,7 +71,7 @@ export async function run(commandLine: string[]): Promise<number> {
 
   if (backendName === "rocm") {
     if (devices || warpSize) misuse("--devices and --warp-size describe a simulated device, not a real one");
-    return runWithVendor({ files, includeDirs, defines: define, std, args: programArgs });
+    return runWithVendor({ sources, includeDirs, defines: define, std, args: programArgs });
   }
   try {
     const defines = Object.fromEntries(define.map(parseDefine));

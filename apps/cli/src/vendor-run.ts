@@ -5,15 +5,19 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { constants as osConstants, tmpdir } from "node:os";
 import { delimiter, join, parse } from "node:path";
+import type { ProgramSource } from "@hipts/compiler";
 
 export interface VendorRun {
-  readonly files: readonly string[];
+  readonly sources: readonly ProgramSource[];
   readonly includeDirs: readonly string[];
   /** As `NAME` or `NAME=VALUE`. */
   readonly defines: readonly string[];
   readonly std?: string;
   readonly args: readonly string[];
 }
+
+/** The libraries that neither compiler links by itself, by the header that needs each. */
+const LIBRARIES = { "hiprtc.h": "-lhiprtc", "nvrtc.h": "-lnvrtc", "<cuda.h>": "-lcuda" };
 
 function findTool(name: string, homes: readonly (string | undefined)[]): string | undefined {
   const folders = [
@@ -59,8 +63,18 @@ async function execute(command: string, args: readonly string[]): Promise<number
   }
 }
 
-export async function runWithVendor({ files, includeDirs, defines, std, args }: VendorRun): Promise<number> {
+export async function runWithVendor({
+  sources,
+  includeDirs,
+  defines,
+  std,
+  args,
+}: VendorRun): Promise<number> {
   const [compiler, ...languageFlags] = findCompiler();
+  const files = sources.map(({ fileName }) => fileName);
+  const libraries = Object.entries(LIBRARIES)
+    .filter(([header]) => sources.some(({ text }) => Buffer.from(text).includes(header)))
+    .map(([, flag]) => flag);
   const folder = await mkdtemp(join(tmpdir(), "hipts-"));
   const program = join(folder, parse(files[0]).name);
   try {
@@ -70,6 +84,7 @@ export async function runWithVendor({ files, includeDirs, defines, std, args }: 
       ...defines.map((define) => `-D${define}`),
       ...languageFlags,
       ...files,
+      ...libraries,
     ]);
     return status || (await execute(program, args));
   } finally {

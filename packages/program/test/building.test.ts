@@ -45,6 +45,12 @@ test("C, C++ and CUDA files make one program", async () => {
   expect(await run(program)).toEqual({ ...SILENT_SUCCESS, exitCode: (12 + 1) * 2 + 1 + 1 + 100 });
 });
 
+test("a program may rely on what one standard header includes of another", async () => {
+  const text =
+    "#include <utility>\n#include <array>\nint main() { int a[] = {3, 9, 4}; return *std::max_element(a, a + 3); }";
+  expect((await run(await build({ "a.hip": text }))).exitCode).toBe(9);
+});
+
 test("constants that need 64 bits are errors, each with its line", async () => {
   const lines = [
     "long cut = 5000000000;",
@@ -54,10 +60,15 @@ test("constants that need 64 bits are errors, each with its line", async () => {
     "const size_t gibibytes = 4UL << 30;",
     "constexpr size_t factors = (size_t)8 * 1024 * 1024 * 1024;",
     "#define LIMIT (6ul * 1024 * 1024 * 1024)\nsize_t limit = LIMIT;",
+    "constexpr size_t giga = 1 << 30, some = 3 * giga;\nconstexpr auto many = 2 * giga * sizeof(float);",
+    'void read(uint64_t* value) { scanf("%lu", value); }',
   ];
-  const fine = 'size_t a = 3UL << 30, b = 2UL * 1024; uint64_t c = 4ULL << 30; auto d = "4UL << 30"; // 4UL << 30';
+  const fine =
+    'size_t a = 3UL << 30, b = 2UL * 1024; uint64_t c = 4ULL << 30; auto d = "4UL << 30"; // 4UL << 30';
   const error = await build({ "a.hip": `${lines.join("\n")}\n${fine}\nint main() {}` }).catch((e) => e);
-  expect(error.diagnostics.map(({ line }) => line)).toEqual([1, 2, 3, 4, 5, 6, 7]);
+  expect(error.diagnostics.map(({ line }) => line).sort((a, b) => a - b)).toEqual([
+    1, 2, 3, 4, 5, 6, 8, 10, 11,
+  ]);
   expect(error.message).toContain("use long long");
 });
 

@@ -8,6 +8,7 @@ import { memoryBenchmarks } from "./memory-benchmarks.ts";
 import { openNvcc } from "./nvcc.ts";
 import { openPocl } from "./pocl.ts";
 import type { Peer } from "./side.ts";
+import { programBenchmarks } from "./program-benchmarks.ts";
 import { startBenchmark } from "./start-benchmark.ts";
 import { geometricMean } from "./timing.ts";
 import { webGpuBenchmarks } from "./webgpu-benchmarks.ts";
@@ -26,6 +27,8 @@ const OPTIONS = {
   filter: { type: "string" },
   json: { type: "boolean" },
 } as const;
+  ...programBenchmarks,
+];
 
 interface Row extends Figure {
   readonly id: string;

@@ -22,6 +22,11 @@ const OBJECT = "/hipts/host.o";
 const HOST_FLAGS = ["-triple", TRIPLES.ILP32.host, "-O2", "-target-feature", "+simd128"];
 const INLINE_ASSEMBLY = /^ {2}.*\bcall .* asm [a-z ]*"[^"]|^module asm/m;
 
+/** The C++ library parses in half the time when its headers include only what they need. Some programs need more. */
+const LEAN_HEADERS = "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES";
+const MAY_LACK_A_HEADER =
+  /\bstd\b|undeclared|unknown type|no template named|incomplete type|undefined template|no matching/;
+
 /** Runs Clang as far as unoptimised text. */
 async function translate(
   { source, options }: KernelRequest,
@@ -29,10 +34,14 @@ async function translate(
   files: FileSystem,
   context: JobContext,
 ): Promise<string> {
-  const { stdout, log } = await runClang(
-    [...command, ...LONG_CHECK_FLAGS, "-disable-llvm-passes", "-Wno-unused-value"],
-    overlayFiles(memoryFiles(LONG_CHECK_FILES), files),
-    context,
+  const run = (...flags: string[]): ReturnType<typeof runClang> =>
+    runClang(
+      [...command, ...flags, ...LONG_CHECK_FLAGS, "-disable-llvm-passes", "-Wno-unused-value"],
+      overlayFiles(memoryFiles(LONG_CHECK_FILES), files),
+      context,
+    );
+  const { stdout, log } = await run(LEAN_HEADERS).catch((error: Error) =>
+    MAY_LACK_A_HEADER.test(error.message) ? run() : Promise.reject(error),
   );
   const headers = [...context.diskReads].flatMap(([path, file]) =>
     file?.bytes ? [[path, file.bytes] as const] : [],

@@ -2,6 +2,7 @@
 import type { RunnerImport } from "@hipts/compiler";
 import { ProgramMemory } from "../memory.ts";
 import type { Ending, Service, Setup } from "../protocol.ts";
+import { localCallConfigurations } from "./call-configurations.ts";
 import { Client } from "./client.ts";
 import { describeException } from "./exceptions.ts";
 import { appendToTable } from "./function-table.ts";
@@ -52,8 +53,9 @@ export class Process {
     });
     this.#client = client;
     const bridged = Object.fromEntries(setup.functions.map((each) => [each.name, client.bridge(each)]));
+    const configurations = localCallConfigurations(this.#memory, bridged.__hipPopCallConfiguration);
     const instance = new WebAssembly.Instance(setup.module, {
-      env: { memory: setup.memory, ...bridged, ...this.#runnerImports() },
+      env: { memory: setup.memory, ...bridged, ...configurations, ...this.#runnerImports() },
       wasi_snapshot_preview1: systemCalls(setup, this.#memory, client),
     });
     this.#exports = instance.exports as unknown as Exports;
