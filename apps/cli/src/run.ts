@@ -75,10 +75,8 @@ export async function run(commandLine: string[]): Promise<number> {
   }
   try {
     const defines = Object.fromEntries(define.map(parseDefine));
-    const [backend, program] = await Promise.all([
-      loadBackend(backendName),
-      buildProgram(sources, { includeDirs, defines, std, optimize: !check }),
-    ]);
+    const backend = await loadBackend(backendName);
+    const program = await buildProgram(sources, { includeDirs, defines, std, optimize: !check });
     const { dir, name } = parse(files[0]);
     const args = [`${dir || "."}/${name}`, ...programArgs];
     const options = { backend, devices, warpSize, check, args, env: process.env };

@@ -20,8 +20,29 @@ export const WORD = {
   programAsleep: 64,
   /** 1 while there are tasks. */
   tasks: 80,
-  count: 96,
+  /** How many launches the program has posted, ever. They are served in order, before any later call. */
+  posted: 96,
+  /** Nobody writes this, so waiting on it is a pause. */
+  idle: 112,
+  /** A ring of posted launches. */
+  slots: 128,
 } as const;
+
+export const POSTED_LAUNCH = {
+  kernel: 0,
+  grid: 1,
+  block: 4,
+  sharedBytes: 7,
+  stream: 8,
+  arguments: 9,
+  words: 80,
+} as const;
+
+export const SLOT_COUNT = 1024;
+
+export function slotOf(count: number): number {
+  return WORD.slots + (count & (SLOT_COUNT - 1)) * POSTED_LAUNCH.words;
+}
 
 export const STATE = {
   called: 1,
@@ -44,6 +65,8 @@ export const SERVICES = [
   "ignoredFailure",
   "lendMemory",
   "write",
+  "parameterLayout",
+  "catchUp",
   "functionTable",
   "__hipRegisterFatBinary",
   "__hipRegisterFunction",

@@ -14,6 +14,7 @@ import { AccessMap } from "./access-map.ts";
 import { bridgedFunctions } from "./bridge/abi.ts";
 import { apiHandler, type Bridge } from "./bridge/calls.ts";
 import { Pointers } from "./bridge/pointers.ts";
+import { serveLaunch } from "./bridge/posted-launches.ts";
 import { Failures } from "./failures.ts";
 import { ProgramMemory } from "./memory.ts";
 import { type Ending, type Message, SERVICES, type Setup } from "./protocol.ts";
@@ -103,7 +104,13 @@ class Run implements Bridge {
     const handlers: Handler[] = [];
     const handlerAt = (index: number): Handler =>
       (handlers[index] ??= apiHandler(apiFunction(API_FUNCTION_NAMES[index - SERVICES.length]), this));
-    this.server = new Server(this.#memory, this.#spins, handlerAt, this.fail);
+    this.server = new Server(
+      this.#memory,
+      this.#spins,
+      handlerAt,
+      (slot) => serveLaunch(this, slot),
+      this.fail,
+    );
     this.tasks = new Tasks(this.server, this.#memory, this.#allocate(PRINT_BUFFER_BYTES));
     this.pointers = new Pointers(this.#memory, {
       kernelSignature: (kernel) => backend.kernelSignature(kernel),

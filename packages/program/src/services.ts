@@ -1,6 +1,7 @@
 /** The calls that are not HIP's API: registration, memory for the heap, and the runner's own. */
 import { HipError } from "@hipts/core";
 import type { Bridge } from "./bridge/calls.ts";
+import { describeParameters } from "./bridge/posted-launches.ts";
 import { type Service, STATE, WORD } from "./protocol.ts";
 import type { Handler } from "./server.ts";
 
@@ -50,6 +51,8 @@ export function serviceHandlers(
       (descriptor, address, length) =>
         void output?.(descriptor as 1 | 2, memory.bytes.slice(address, address + length)),
     ),
+    parameterLayout: immediate((kernel) => describeParameters(bridge, kernel)),
+    catchUp: immediate(() => {}),
     functionTable: immediate((first) => {
       pointers.firstFunction = first;
     }),

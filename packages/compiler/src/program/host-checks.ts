@@ -12,6 +12,9 @@ const { accessMap, granuleShift, stackLimit, stackTop } = PROGRAM_LAYOUT;
 const FUNCTION = /^(define [^@\n]*@("[^"\n]*"|[\w.$]+)\(.*\n)([\s\S]*?\n)\}$/gm;
 const LIBRARY_SYMBOL = /^(_ZZ?N?[KVRO]*S[tabsiod]|__hip|__cxx|_GLOBAL_)/;
 
+/** What `<<<>>>` calls. It drops the result of its launch, so the runner need not wait for one. */
+const KERNEL_STUB = /__device_stub__/;
+
 const ALLOCA = /^ {2}(%\S+) = alloca (?:\[\d{3,} x |.*\[\d{3,} x |[^,]+, i32 %|(?=(.)))/;
 const ELEMENT = /^ {2}(%\S+) = getelementptr .*?, ptr (%[\w.]+|@|null)/;
 const ACCESS = /^ {2}(?:%\S+ = load|store) .*, ptr (%[\w.]+|null)(?: \w+)?, align/;
@@ -24,6 +27,7 @@ const SUPPORT = [
   "declare void @__hipts_bad_access(ptr, ptr)\n",
   "declare void @__hipts_crash(ptr, ptr)\n",
   "declare void @__hipts_poll()\n",
+  "declare i32 @__hipts_launch(ptr, ptr byval({ i32, i32, i32 }), ptr byval({ i32, i32, i32 }), ptr, i32, ptr)\n",
   stringConstant("@__hipts.stack", "stack overflow"),
   stringConstant("@__hipts.division", "integer division by zero"),
   stringConstant("@__hipts.abort", "abort"),
@@ -102,6 +106,8 @@ function withPoll(line: string): string[] {
 export function withHostChecks(llvm: string): string {
   const names: string[] = [];
   const checked = llvm.replace(FUNCTION, (_function, heading: string, symbol: string, body: string) => {
+    if (KERNEL_STUB.test(symbol))
+      return `${heading}${body.replace("@hipLaunchKernel(", "@__hipts_launch(")}}`;
     const lines = body.split("\n").flatMap(withPoll);
     if (LIBRARY_SYMBOL.test(symbol)) return `${heading}${lines.join("\n")}}`;
     const name = `@__hipts.function${names.length}`;

@@ -22,6 +22,7 @@ export const RUNNER_IMPORTS = [
   "__hipts_assert_fail",
   "__hipts_bad_access",
   "__hipts_crash",
+  "__hipts_launch",
   "__hipts_poll",
   "__cxa_allocate_exception",
   "__cxa_throw",

@@ -30,7 +30,7 @@ export function bridgedFunctions(module: WebAssembly.Module): {
   takesAddresses: boolean;
 } {
   const imports = new Set(WebAssembly.Module.imports(module).map(({ name }) => name));
-  const imported = API_FUNCTION_NAMES.filter((name) => imports.has(name));
+  const imported = API_FUNCTION_NAMES.filter((name) => imports.has(name) || name === "hipLaunchKernel");
   const takesAddresses = imported.some((name) =>
     apiFunction(name).outputs.some(({ type }) => type.kind === "function"),
   );

@@ -34,6 +34,12 @@ interface Conclusions {
   fail(words: Words, error: unknown): Answer;
 }
 
+function allocatedAddress(result: unknown): number {
+  if (typeof result === "number") return result;
+  const { ptr, dptr } = (result ?? {}) as { ptr?: number; dptr?: number };
+  return ptr ?? dptr ?? 0;
+}
+
 function conclusions(frame: Frame, { connection, pointers, failures, accessMap }: Bridge): Conclusions {
   const { described } = frame;
   const { name, outputs, returns } = described;
@@ -60,7 +66,7 @@ function conclusions(frame: Frame, { connection, pointers, failures, accessMap }
       if (returns) return { state: STATE.returned, value: returned(words, result) };
       if (outputs.length === 1) writers[0](words, result);
       else if (outputs.length > 1) writeOutputs(words, result as Record<string, unknown>);
-      if (allocates) accessMap.update(pointers.memory.word(words[0] >>> 0));
+      if (allocates) accessMap.update(allocatedAddress(result));
       return SUCCESS;
     },
     fail(words, thrown) {

@@ -1,6 +1,15 @@
 /** The program's end of the mailbox. */
 import type { ProgramMemory } from "../memory.ts";
-import { type BridgedFunction, SERVICES, type Service, SPIN_MILLISECONDS, STATE, WORD } from "../protocol.ts";
+import {
+  type BridgedFunction,
+  SERVICES,
+  type Service,
+  SLOT_COUNT,
+  SPIN_MILLISECONDS,
+  STATE,
+  slotOf,
+  WORD,
+} from "../protocol.ts";
 
 export interface ClientHost {
   wakeServer(): void;
@@ -15,20 +24,43 @@ const POLLS_BEFORE_TASKS = 256;
 
 export class Client {
   readonly #floats: Float32Array;
+  readonly bytes: Uint8Array;
   #polls = 0;
+  #posted = 0;
+  /** Launches posted since the last call, whose slots may still be in use. */
+  #unanswered = 0;
 
   constructor(
-    private readonly words: Int32Array,
+    readonly words: Int32Array,
     private readonly memory: ProgramMemory,
     private readonly spins: boolean,
     private readonly host: ClientHost,
   ) {
+    this.bytes = new Uint8Array(words.buffer);
     this.#floats = new Float32Array(words.buffer);
   }
 
   service(name: Service, ...values: number[]): number {
     this.words.set(values, WORD.arguments);
     return this.#call(SERVICES.indexOf(name));
+  }
+
+  /** For a service that leaves a list in the mailbox and returns its length, or -1 for none. */
+  serviceForList(name: Service, value: number): Int32Array | null {
+    const length = this.service(name, value);
+    return length < 0 ? null : this.words.slice(WORD.arguments, WORD.arguments + length);
+  }
+
+  /** Where to write the next launch, before `post`. */
+  nextSlot(): number {
+    if (this.#unanswered === SLOT_COUNT) this.service("catchUp");
+    return slotOf(this.#posted);
+  }
+
+  post(): void {
+    this.#unanswered++;
+    this.#posted = (this.#posted + 1) | 0;
+    this.#announce(WORD.posted, this.#posted);
   }
 
   /** The import for one of the API table's functions. */
@@ -77,10 +109,8 @@ export class Client {
   #exchange(index: number): number {
     const { words, memory } = this;
     words[WORD.value] = index;
-    Atomics.store(words, WORD.state, STATE.called);
-    if (Atomics.load(words, WORD.serverAsleep) && Atomics.exchange(words, WORD.serverAsleep, 0)) {
-      this.host.wakeServer();
-    }
+    this.#unanswered = 0;
+    this.#announce(WORD.state, STATE.called);
     if (!this.spins || !this.#spin()) {
       Atomics.store(words, WORD.programAsleep, 1);
       while (Atomics.wait(words, WORD.state, STATE.called) !== "not-equal");
@@ -92,6 +122,14 @@ export class Client {
       memory.refresh();
     }
     return words[WORD.state];
+  }
+
+  #announce(word: number, value: number): void {
+    const { words } = this;
+    Atomics.store(words, word, value);
+    if (Atomics.load(words, WORD.serverAsleep) && Atomics.exchange(words, WORD.serverAsleep, 0)) {
+      this.host.wakeServer();
+    }
   }
 
   #spin(): boolean {

@@ -2,11 +2,11 @@
 import type { RunnerImport } from "@hipts/compiler";
 import { ProgramMemory } from "../memory.ts";
 import type { Ending, Service, Setup } from "../protocol.ts";
-import { localCallConfigurations } from "./call-configurations.ts";
 import { Client } from "./client.ts";
 import { describeException } from "./exceptions.ts";
 import { appendToTable } from "./function-table.ts";
 import { createSbrk } from "./heap.ts";
+import { launchImports } from "./launches.ts";
 import { describePlace, dropsResult, plainName } from "./stack.ts";
 import { EXIT_CODES, Stop } from "./stop.ts";
 import { systemCalls } from "./system.ts";
@@ -53,9 +53,9 @@ export class Process {
     });
     this.#client = client;
     const bridged = Object.fromEntries(setup.functions.map((each) => [each.name, client.bridge(each)]));
-    const configurations = localCallConfigurations(this.#memory, bridged.__hipPopCallConfiguration);
+    const launches = launchImports(this.#memory, client, bridged);
     const instance = new WebAssembly.Instance(setup.module, {
-      env: { memory: setup.memory, ...bridged, ...configurations, ...this.#runnerImports() },
+      env: { memory: setup.memory, ...bridged, ...launches, ...this.#runnerImports() },
       wasi_snapshot_preview1: systemCalls(setup, this.#memory, client),
     });
     this.#exports = instance.exports as unknown as Exports;
@@ -111,7 +111,7 @@ export class Process {
     this.#exports.fflush(file);
   }
 
-  #runnerImports(): Record<RunnerImport, (...values: number[]) => unknown> {
+  #runnerImports(): Record<Exclude<RunnerImport, "__hipts_launch">, (...values: number[]) => unknown> {
     const memory = this.#memory;
     const client = this.#client;
     const string = (address: number): string => memory.string(address >>> 0);

@@ -2,7 +2,7 @@
 import { File, OpenFile, PreopenDirectory, WASI, wasi } from "@bjorn3/browser_wasi_shim";
 import { isNode } from "@hipts/threads";
 import type { ProgramMemory } from "../memory.ts";
-import type { Setup } from "../protocol.ts";
+import { type Setup, WORD } from "../protocol.ts";
 import type { Client } from "./client.ts";
 import { EXIT_CODES, Stop } from "./stop.ts";
 
@@ -50,7 +50,7 @@ export function systemCalls(setup: Setup, memory: ProgramMemory, client: Client)
       const status = call();
       if (status === wasi.ERRNO_PIPE) throw new Stop({ exitCode: EXIT_CODES.brokenPipe });
       if (status !== wasi.ERRNO_AGAIN) return status;
-      Atomics.wait(setup.mailbox, setup.mailbox.length - 1, 0, RETRY_MILLISECONDS);
+      Atomics.wait(setup.mailbox, WORD.idle, 0, RETRY_MILLISECONDS);
     }
   };
 
