@@ -19,6 +19,7 @@ const BENCHMARKS = [
   ...kernelBenchmarks,
   ...launchBenchmarks,
   ...memoryBenchmarks,
+  ...programBenchmarks,
   ...webGpuBenchmarks,
 ];
 
@@ -27,8 +28,6 @@ const OPTIONS = {
   filter: { type: "string" },
   json: { type: "boolean" },
 } as const;
-  ...programBenchmarks,
-];
 
 interface Row extends Figure {
   readonly id: string;
