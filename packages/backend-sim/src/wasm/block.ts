@@ -5,14 +5,7 @@
  * memory holds the lanes that wait at each region, and those at barriers are released only when no other
  * thread can run. Two sets of masks, used in turn, keep new arrivals apart from the released.
  */
-import {
-  type Branch,
-  forEachStatement,
-  type Region,
-  Spread,
-  type Statement,
-  type ValueId,
-} from "@hipts/kernel-ir";
+import { type Branch, type Region, Spread, type ValueId } from "@hipts/kernel-ir";
 import type { WasmFunction } from "./assembler/function.ts";
 import type { Scope, Value, Variable } from "./assembler/nodes.ts";
 import { emitBody } from "./control.ts";
@@ -107,37 +100,54 @@ export class BlockEmitter {
     });
   }
 
+  /** For a kernel of one region: runs just the row of the block that starts at `thread`. */
+  emitRow(thread: Value): void {
+    const { facts } = this.plan.kernel;
+    const piece = { start: 0, end: this.plan.variant.block[0], facts };
+    this.runPiece(this.regions[0], piece, [], this.fn.get(this.parity), thread);
+  }
+
   private runRegion(region: Region): void {
-    const { fn, program, plan } = this;
-    const shared: [ValueId, Value][] = [];
-    this.slots.restoreShared(region, (param, value) => shared.push([param, value]));
-    const parity = fn.get(this.parity);
-    for (const piece of splitIntoPieces(plan, region)) {
-      const run = (thread: Value): void => {
-        const context = { ...this.context, thread, stack: program.stackOf(fn, this.context.scratch, thread) };
-        const gang = new Gang(
-          program,
-          { ...plan.kernel, facts: piece.facts },
-          fn,
-          context,
-          this.existingLanes(piece, thread),
-        );
-        for (const [param, value] of shared) gang.define(param, [value]);
-        fn.block((skip) => this.runGang(gang, region, parity, skip));
-      };
-      if (piece.end - piece.start === plan.gangSize) {
-        run(fn.integer("i32", piece.start));
-        continue;
-      }
-      const next = fn.variable(fn.integer("i32", piece.start));
-      fn.loop((again) => {
-        const { effects } = fn;
-        run(fn.get(next));
-        // Gangs that only say where the block goes next all say the same.
-        if (fn.effects === effects && !plan.kernel.facts.returnsEarly) return;
-        fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.gangSize), piece.end));
-      });
+    const shared = this.slots.restoreShared(region);
+    const parity = this.fn.get(this.parity);
+    for (const piece of splitIntoPieces(this.plan, region)) {
+      this.runPiece(region, piece, shared, parity, this.fn.integer("i32", 0));
     }
+  }
+
+  private runPiece(
+    region: Region,
+    piece: Piece,
+    shared: readonly [ValueId, Value][],
+    parity: Value,
+    origin: Value,
+  ): void {
+    const { fn, program, plan } = this;
+    const run = (offset: Value): void => {
+      const thread = fn.op("i32.add", origin, offset);
+      const context = { ...this.context, thread, stack: program.stackOf(fn, this.context.scratch, thread) };
+      const gang = new Gang(
+        program,
+        { ...plan.kernel, facts: piece.facts },
+        fn,
+        context,
+        this.existingLanes(piece, thread),
+      );
+      for (const [param, value] of shared) gang.define(param, [value]);
+      fn.block((skip) => this.runGang(gang, region, parity, skip));
+    };
+    if (piece.end - piece.start === plan.gangSize) {
+      run(fn.integer("i32", piece.start));
+      return;
+    }
+    const next = fn.variable(fn.integer("i32", piece.start));
+    fn.loop((again) => {
+      const { effects } = fn;
+      run(fn.get(next));
+      // Gangs that only say where the block goes next all say the same.
+      if (fn.effects === effects && !plan.kernel.facts.returnsEarly) return;
+      fn.jump(again, fn.op("i32.lt_u", fn.update(next, "i32.add", plan.gangSize), piece.end));
+    });
   }
 
   private runGang(gang: Gang, region: Region, parity: Value, skip: Scope): void {
@@ -202,17 +212,4 @@ export class BlockEmitter {
     const offset = plan.waiting + this.regions.indexOf(region) * 16 * plan.gangs;
     return [this.held.has(region) ? fn.op("i32.add", address, parity) : address, offset];
   }
-}
-
-/** The statements that read the launch or its block, which every region can share. */
-export function launchReads(plan: KernelPlan): Statement[] {
-  const reads: Statement[] = [];
-  for (const { body } of plan.kernel.code.regions) {
-    forEachStatement(body, (statement) => {
-      if (/^(argument|gridDim|blockIdx|dynamicSharedBytes|heap|heapBytes|gridState)$/.test(statement.op)) {
-        reads.push(statement);
-      }
-    });
-  }
-  return reads;
 }

@@ -2,7 +2,7 @@
 import { type Body, Spread, type Statement, type Uniformity } from "@hipts/kernel-ir";
 import type { Dimensions } from "../kernel-abi.ts";
 import { laneBytes } from "./lanes.ts";
-import { guessStride } from "./strides.ts";
+import { lanesAreNear } from "./strides.ts";
 
 const PREFERRED_LANES = 16;
 export const VECTOR_LANES = 4;
@@ -56,11 +56,7 @@ function costOf(statement: Statement, facts: Uniformity): [number, number] {
   if (args.length === 0) return [0, 0];
   if (op === "if") return [ALONE.branch, varies(args[0]) ? AS_LANE.branch : AS_LANE.scalar];
   if ("access" in statement) {
-    const [pointer, origin] = [args[0], args[args.length - 1]].map(
-      (value) => guessStride(facts, value) ?? Number.NaN,
-    );
-    const scattered = !(Math.abs(pointer - origin) <= 16) || varies(args[args.length - 1]);
-    return [ALONE.access, scattered || op === "atomic" ? AS_LANE.gather : 2 * AS_LANE.word];
+    return [ALONE.access, !lanesAreNear(facts, args) || op === "atomic" ? AS_LANE.gather : 2 * AS_LANE.word];
   }
   // Address arithmetic is counted with its access.
   const type = facts.types[results[0]];

@@ -1,18 +1,14 @@
 /** The Wasm back end: one variant of a kernel becomes a module with the exports of `KernelExports`. */
-import { type Instruction, type KernelModule, UnsupportedError } from "@hipts/kernel-ir";
-import { type KernelVariant, LAUNCH, SCRATCH, type WasmKernel } from "../kernel-abi.ts";
-import type { WasmFunction } from "./assembler/function.ts";
+import { type KernelModule, UnsupportedError } from "@hipts/kernel-ir";
+import type { KernelVariant, WasmKernel } from "../kernel-abi.ts";
 import { FunctionTooLargeError } from "./assembler/module.ts";
-import { BlockEmitter, keepsMasks, launchReads, suspends } from "./block.ts";
-import { prepareOrigins } from "./extents.ts";
-import { Gang } from "./gang.ts";
-import { emitInstruction } from "./instructions.ts";
+import type { Signature } from "./assembler/nodes.ts";
+import { suspends } from "./block.ts";
+import { AXES, writeBlocks } from "./grid.ts";
 import { times } from "./lanes.ts";
 import { SPILL_BYTES } from "./layout.ts";
 import { type KernelPlan, planKernel } from "./plan.ts";
-import { fieldReader, Program } from "./program.ts";
-
-const AXES = [SCRATCH.blockX, SCRATCH.blockY, SCRATCH.blockZ];
+import { Program } from "./program.ts";
 
 export function emitKernel(module: KernelModule, kernelIndex: number, variant: KernelVariant): WasmKernel {
   try {
@@ -34,9 +30,9 @@ export function emitKernel(module: KernelModule, kernelIndex: number, variant: K
 function emitPlan(plan: KernelPlan): WasmKernel {
   const { variant } = plan;
   const program = new Program(plan);
-  const words = (count: number) => ({
-    params: times(count, () => "i32" as const),
-    results: ["i32" as const],
+  const words = (count: number): Signature => ({
+    params: times(count, () => "i32"),
+    results: ["i32"],
   });
   const blocks = program.module.define("blocks", words(7), (fn) => writeBlocks(program, fn));
   const run = program.module.define("run", words(6), (fn) => fn.return(...fn.call(blocks, ...fn.params, 0)));
@@ -55,54 +51,4 @@ function emitPlan(plan: KernelPlan): WasmKernel {
     suspends: suspends(plan),
     usesHeap: plan.uses.has("heap"),
   };
-}
-
-/** `run`, with one more parameter that says whether the first block is already under way. */
-function writeBlocks(program: Program, fn: WasmFunction): void {
-  const { plan } = program;
-  const [launch, scratch, x, y, z, count, resuming] = fn.params;
-  const context = { launch, scratch, read: fieldReader(fn, launch, scratch) };
-  const integer = (value: number) => fn.integer("i32", value);
-  const inScratch = (offset: number) => fn.op("i32.add", scratch, offset);
-
-  // Reading the launch here, outside every loop, lets what depends on it move out of them too.
-  const outside = { ...context, thread: integer(0), stack: scratch };
-  const reader = new Gang(program, plan.kernel, fn, outside, fn.integer("i64", 1));
-  const reads = launchReads(plan) as Instruction[];
-  for (const read of reads) {
-    if (read.op === "blockIdx") continue;
-    emitInstruction(reader, read);
-    prepareOrigins(reader, read.results);
-  }
-  context.read("launch", LAUNCH.dynamicSharedBytes);
-  const grid = [LAUNCH.gridX, LAUNCH.gridY].map((field) => context.read("launch", field));
-  if (plan.argumentBytes > 0) {
-    const from = fn.op("i32.add", launch, LAUNCH.arguments);
-    fn.perform("memory.copy", [0, 0], inScratch(plan.argumentCopy), from, integer(plan.argumentBytes));
-  }
-  if (keepsMasks(plan)) {
-    const bytes = integer(plan.kernel.code.regions.length * 16 * plan.gangs);
-    fn.if(fn.op("i32.eqz", resuming), () =>
-      fn.perform("memory.fill", [0], inScratch(plan.waiting), integer(0), bytes),
-    );
-  }
-
-  const index = [x, y, z].map((first) => fn.variable(first));
-  const finished = fn.variable(integer(0));
-  fn.loop((next) => {
-    for (const [axis, offset] of AXES.entries())
-      fn.access("i32.store", scratch, offset, [fn.get(index[axis])]);
-    for (const offset of AXES) context.read("scratch", offset);
-    const block = new BlockEmitter(program, fn, context, suspends(plan) ? resuming : integer(0));
-    block.emit(() => fn.return(fn.get(finished)));
-    fn.block((counted) => {
-      for (const [axis, size] of grid.entries()) {
-        fn.jump(counted, fn.op("i32.ne", fn.update(index[axis], "i32.add", 1), size));
-        fn.set(index[axis], integer(0));
-      }
-      fn.update(index[2], "i32.add", 1);
-    });
-    fn.jump(next, fn.op("i32.lt_u", fn.update(finished, "i32.add", 1), count));
-  });
-  fn.return(count);
 }

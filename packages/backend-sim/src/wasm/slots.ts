@@ -25,10 +25,10 @@ export class Slots {
   }
 
   /** Reads the shared slots. It has to come before the loop over gangs, which sets them for the next region. */
-  restoreShared({ slots, params }: Region, define: (param: ValueId, value: Value) => void): void {
-    slots.forEach((slot, index) => {
+  restoreShared({ slots, params }: Region): [ValueId, Value][] {
+    return slots.flatMap((slot, index): [ValueId, Value][] => {
       const variable = this.variables.get(slot);
-      if (variable !== undefined) define(params[index], this.fn.get(variable));
+      return variable === undefined ? [] : [[params[index], this.fn.get(variable)]];
     });
   }
 

@@ -24,6 +24,13 @@ export function guessStride(facts: Uniformity, value: ValueId): number | undefin
   return Number.isFinite(stride) ? stride : undefined;
 }
 
+/** Whether the lanes of an access, given its operands, probably lie within a few cache lines. */
+export function lanesAreNear(facts: Uniformity, operands: readonly ValueId[]): boolean {
+  const [pointer, origin] = [operands[0], operands[operands.length - 1]];
+  const [stride, own] = [pointer, origin].map((value) => guessStride(facts, value) ?? Number.NaN);
+  return Math.abs(stride - own) <= 16 && facts.shapes[origin].spread !== Spread.Lane;
+}
+
 /** NaN stands for no guess. */
 function guessFromInputs(facts: Uniformity, value: ValueId, guess: (input: ValueId) => number): number {
   const either = (inputs: readonly ValueId[]): number => {
