@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <hipts/channel_format.h>
 #include <hipts/dim3.h>
 #include <hipts/generated/runtime.h>
 

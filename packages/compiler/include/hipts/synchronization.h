@@ -31,3 +31,5 @@ __HIPTS_DEVICE long long __clock() { return __hipts_clock(); }
 
 /** CUDA allows any duration from zero to twice the request. */
 __HIPTS_DEVICE void __nanosleep(unsigned) {}
+/** AMD's pause in a waiting loop, which promises no duration either. */
+__HIPTS_DEVICE void __builtin_amdgcn_s_sleep(int) {}
