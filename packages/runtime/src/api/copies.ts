@@ -9,6 +9,7 @@ import {
 import type { Context } from "../context.ts";
 import { checkFlags, invalidValue } from "../errors.ts";
 import type { UserMemory } from "../memory/places.ts";
+import { submitAndWait, submitBlocking, submitTransfer } from "../memory/submission.ts";
 import {
   checkKind,
   copy2D,
@@ -21,9 +22,7 @@ import {
   ORIGIN,
   symbolCopy,
 } from "../memory/transfers.ts";
-import { isHostPlace } from "../streams/operations.ts";
 import type { Transfer } from "../streams/pieces.ts";
-import type { Stream } from "../streams/stream.ts";
 import type { Functions } from "./functions.ts";
 
 const { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice, hipMemcpyDefault } =
@@ -36,25 +35,12 @@ const NO_FAILURE = 2 ** 64;
 type Build<Args extends unknown[]> = (...args: Args) => Transfer | undefined;
 
 export function copyFunctions(context: Context): Functions {
-  function submit(stream: Stream, transfer: Transfer | undefined): void {
-    if (!transfer) return;
-    stream.submit(transfer);
-    if (isHostPlace(transfer.to) && !transfer.to.registered && !stream.capture)
-      context.lastHostCopy = stream.mark();
-  }
-
-  function submitAndWait(stream: Stream, transfer: Transfer | undefined): Promise<void> | undefined {
-    if (!transfer) return undefined;
-    stream.submit(transfer);
-    return stream.capture ? undefined : context.wait([stream.mark()]);
-  }
-
   function blocking<Args extends unknown[]>(
     build: Build<Args>,
   ): (...args: Args) => Promise<void> | undefined {
     return (...args) => {
       context.captures?.beforeImplicitWait();
-      return submitAndWait(context.current.nullStream, build(...args));
+      return submitBlocking(context, build(...args));
     };
   }
 
@@ -62,7 +48,7 @@ export function copyFunctions(context: Context): Functions {
   function queued<Args extends unknown[]>(build: Build<Args>): (...args: [...Args, number]) => void {
     return (...args) => {
       const stream = context.stream(args.pop() as number);
-      submit(stream, build(...(args as unknown[] as Args)));
+      submitTransfer(context, stream, build(...(args as unknown[] as Args)));
     };
   }
 
@@ -101,7 +87,7 @@ export function copyFunctions(context: Context): Functions {
   function batch<Item>(handle: number, items: readonly Item[], build: Build<[Item, number]>): number {
     const stream = context.stream(handle);
     if (items.length === 0) invalidValue("the batch is empty");
-    for (const transfer of items.map(build)) submit(stream, transfer);
+    for (const transfer of items.map(build)) submitTransfer(context, stream, transfer);
     return NO_FAILURE;
   }
 
@@ -109,10 +95,10 @@ export function copyFunctions(context: Context): Functions {
     hipMemcpy: blocking(linear),
     hipMemcpyAsync(dst, src, size, kind, stream) {
       checkKind(kind);
-      submit(context.stream(stream), linear(dst, src, size, kind));
+      submitTransfer(context, context.stream(stream), linear(dst, src, size, kind));
     },
     hipMemcpyWithStream: (dst, src, size, kind, stream) =>
-      submitAndWait(context.stream(stream), linear(dst, src, size, kind)),
+      submitAndWait(context, context.stream(stream), linear(dst, src, size, kind)),
     hipMemcpyHtoD: blocking(directed(hipMemcpyHostToDevice)),
     hipMemcpyHtoDAsync: queued(directed(hipMemcpyHostToDevice)),
     hipMemcpyDtoH: blocking(directed(hipMemcpyDeviceToHost)),

@@ -12,6 +12,7 @@ import { fillCases } from "./fills.ts";
 import { functionCases } from "./functions.ts";
 import { hiprtcCases } from "./hiprtc.ts";
 import { hostMemoryCases } from "./host-memory.ts";
+import { impliedWaitCases } from "./implied-waits.ts";
 import { launchCases } from "./launches.ts";
 import { managedCases } from "./managed.ts";
 import { moduleCases } from "./modules.ts";
@@ -42,6 +43,7 @@ export const runtimeCases: readonly Case[] = [
   pitchedCopyCases,
   streamCases,
   orderingCases,
+  impliedWaitCases,
   eventCases,
   streamValueCases,
   launchCases,
