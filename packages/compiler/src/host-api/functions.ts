@@ -4,6 +4,9 @@ import type { ApiFunction, ApiParameter } from "@hipts/core";
 /** The names that HIP gives to a `const void*` that is a kernel. */
 const KERNEL_PARAMETER = /^(f|func|fPtr|function_address|hostFunction|symbolPtr)$/;
 
+/** HIP has no overloads of these, so its programs may hand them to `std::bind` and the like. */
+const OVERLOADED_ONLY_IN_CUDA = /^hipGraph\w+Symbol$/;
+
 /** Defaults that only the C++ overloads have, in HIP or in CUDA. */
 const OVERLOAD_DEFAULTS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   hipMemcpyToSymbolAsync: { offset: "0", kind: "hipMemcpyHostToDevice" },
@@ -59,7 +62,6 @@ export function defineOverload({ name, cReturnType, parameters }: ApiFunction): 
     ),
   );
   const call = parameters.map((parameter, index) => typed[index]?.argument ?? parameter.name);
-  return [
-    `template <${templates.join(", ")}> inline ${cReturnType} ${name}(${list.join(", ")}) {\n  return ${name}(${call.join(", ")});\n}`,
-  ];
+  const overload = `template <${templates.join(", ")}> inline ${cReturnType} ${name}(${list.join(", ")}) {\n  return ${name}(${call.join(", ")});\n}`;
+  return OVERLOADED_ONLY_IN_CUDA.test(name) ? ["#ifdef __HIPTS_CUDA__", overload, "#endif"] : [overload];
 }
