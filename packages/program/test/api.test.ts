@@ -14,6 +14,8 @@ test.each([
   "runtimeCompilation",
   "graphs",
   "clocks",
+  "channelFormats",
+  "copyFromPageableToPinned",
 ])("%s", async (scenario) => {
   expect(await run(scenario)).toEqual(SILENT_SUCCESS);
 });
