@@ -14,6 +14,7 @@ test.each([
   "runtimeCompilation",
   "graphs",
   "clocks",
+  "graphQueries",
   "channelFormats",
   "copyFromPageableToPinned",
 ])("%s", async (scenario) => {

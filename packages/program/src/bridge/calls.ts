@@ -44,7 +44,8 @@ function conclusions(frame: Frame, { connection, pointers, failures, accessMap }
   const { described } = frame;
   const { name, outputs, returns } = described;
   const writers = outputs.map((output) => outputWriter(frame, output));
-  const allocates = /alloc|AddressReserve|SymbolAddress|GetGlobal/i.test(name);
+  const allocates =
+    /alloc|AddressReserve|SymbolAddress|GetGlobal/i.test(name) && described.parameters[0].direction === "out";
   const readsLastError = name.endsWith("LastError");
 
   const writeOutputs = (words: Words, values: Readonly<Record<string, unknown>>): void => {

@@ -9,12 +9,25 @@ export type Writer = (words: Words, value: unknown) => void;
 type ListType = Extract<ApiType, { kind: "list" }>;
 type Scattered = Extract<OutputBuffer, { kind: "scattered" }>;
 
+/** Lists that share a count are asked for all together, or not at all. */
+function countedCheck(frame: Frame, name: string, countName: string): (words: Words) => unknown {
+  const count = frame.required(countName);
+  const address = frame.word(name);
+  const lists = frame.described.outputs
+    .filter(({ buffer }) => buffer?.kind === "counted" && buffer.count === countName)
+    .map((output) => frame.word(output.name));
+  return (words) => {
+    if (address(words) === 0 && lists.some((list) => list(words) !== 0)) frame.refuse(`${name} is null`);
+    return count(words);
+  };
+}
+
 /** Refuses, before the call has any effect, what would leave its results nowhere to go. */
 export function outputCheck(
   frame: Frame,
   { name, optional, buffer }: ApiParameter,
 ): (words: Words) => unknown {
-  if (buffer?.kind === "counted") return frame.required(buffer.count);
+  if (buffer?.kind === "counted") return countedCheck(frame, name, buffer.count);
   if (optional) return () => {};
   const address = frame.required(name);
   if (buffer?.kind !== "capacity") return address;

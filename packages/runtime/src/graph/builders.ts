@@ -84,6 +84,9 @@ export function symbolCopyContent(
   ...rest: [count: number, offset: number, kind: hipMemcpyKind]
 ): Content<"copy"> {
   if (symbol !== 0 && symbol === other) invalidValue("the symbol cannot be copied to itself");
+  if (typeof other === "number" && context.modules.standsForVariable(other)) {
+    invalidValue("both sides of the copy are symbols", "Get the address of one with hipGetSymbolAddress.");
+  }
   return wholeCopy(symbolCopy(context, direction, symbol, other, ...rest));
 }
 

@@ -66,6 +66,11 @@ export class Modules {
     );
   }
 
+  /** Whether this is the host's stand-in for a variable, which holds none of its bytes. */
+  standsForVariable(address: number): boolean {
+    return this.#registeredVariables.has(address);
+  }
+
   variableOf(module: Module, index: number, ordinal = this.context.current.ordinal): ModuleVariable {
     const { name, size } = module.globals[index];
     return { name, size, address: module.on(ordinal).globalAddresses[index] };
