@@ -9,7 +9,6 @@ import type {
   Queue,
   Region,
 } from "@hipts/runtime";
-import type { KernelEmitter } from "./kernel-abi.ts";
 import { FIRST_ADDRESS, PAGE_BYTES } from "./layout.ts";
 import { Machine } from "./machine.ts";
 import { MAX_PAGES } from "./memory.ts";
@@ -23,8 +22,8 @@ export class SimDevice implements Device {
   readonly info: DeviceInfo;
   readonly #machine: Machine;
 
-  constructor(host: DeviceHost, { devices = 1, warpSize = 32 }: DeviceOptions, emit: KernelEmitter) {
-    this.#machine = new Machine(host, warpSize, emit);
+  constructor(host: DeviceHost, { devices = 1, warpSize = 32 }: DeviceOptions) {
+    this.#machine = new Machine(host, warpSize);
     const { sharesMemory, workers } = this.#machine;
     const memoryBytes = Math.floor(MEMORY_BYTES / devices / PAGE_BYTES) * PAGE_BYTES;
     this.info = {

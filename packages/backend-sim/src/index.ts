@@ -8,7 +8,6 @@ import {
 import { checkDeviceCount, createRuntime } from "@hipts/runtime";
 import { SimDevice } from "./device.ts";
 import { canShareMemory, coreCount, enableBranchHints, hasThreads } from "./platform.ts";
-import { emitKernel } from "./wasm/index.ts";
 
 async function probe(): Promise<BackendProbe> {
   if (typeof WebAssembly !== "object") return { usable: false, reason: "WebAssembly is turned off" };
@@ -28,7 +27,7 @@ async function open(options: BackendOptions): Promise<Backend> {
     throw new HipError("hipErrorNoDevice", { detail: `the simulator cannot start: ${found.reason}` });
   }
   enableBranchHints();
-  return createRuntime((host) => new SimDevice(host, options, emitKernel), options);
+  return createRuntime((host) => new SimDevice(host, options), options);
 }
 
 /** Runs kernels on the CPU, as WebAssembly SIMD on worker threads. */

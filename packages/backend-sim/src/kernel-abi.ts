@@ -1,5 +1,5 @@
 /** What the Wasm back end and the workers that run its output agree on. All addresses are byte offsets. */
-import type { KernelModule, LocationId } from "@hipts/kernel-ir";
+import type { LocationId } from "@hipts/kernel-ir";
 
 export type Dimensions = readonly [number, number, number];
 
@@ -30,9 +30,6 @@ export interface WasmKernel {
   readonly suspends: boolean;
   readonly usesHeap: boolean;
 }
-
-/** Throws `UnsupportedError` for a kernel that it cannot translate. */
-export type KernelEmitter = (module: KernelModule, kernel: number, variant: KernelVariant) => WasmKernel;
 
 /** A launch record, aligned to 16: these `u32` fields, and then the argument buffer. */
 export const LAUNCH = {

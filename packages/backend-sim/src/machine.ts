@@ -4,7 +4,6 @@ import type { DeviceHost } from "@hipts/runtime";
 import { AddressTable } from "./address-table.ts";
 import { Arena, Scratch } from "./arena.ts";
 import { CopyingWorker } from "./copying-worker.ts";
-import type { KernelEmitter } from "./kernel-abi.ts";
 import { CONTROL, MAX_QUEUES } from "./layout.ts";
 import { createWasmMemory, Memory } from "./memory.ts";
 import type { Report } from "./messages.ts";
@@ -39,6 +38,8 @@ export class Machine {
   codeCount = 0;
   /** Nothing runs any more: the machine is closed, or a worker has died. */
   stopped = false;
+  /** Aborted when the machine stops. */
+  readonly lifetime = new AbortController();
   #death: string | undefined;
   /** By slot. */
   readonly #queues: MachineQueue[] = [];
@@ -50,7 +51,6 @@ export class Machine {
   constructor(
     readonly host: DeviceHost,
     readonly warpSize: 32 | 64,
-    readonly emit: KernelEmitter,
   ) {
     const events: WorkerEvents = {
       report: (report) => {
@@ -97,9 +97,15 @@ export class Machine {
     if (this.#death) this.host.fault({ cause: { kind: "other", message: this.#death }, ordinal });
   }
 
+  whyStopped(): HipError {
+    if (this.#death) return new HipError("hipErrorLaunchFailure", { detail: this.#death });
+    return new HipError("hipErrorDeinitialized", { detail: "the gpu was closed before the work finished" });
+  }
+
   async close(): Promise<void> {
     if (!this.stopped) this.workers.deliverReports();
     this.stopped = true;
+    this.lifetime.abort();
     this.#settle();
     this.#stopUpkeep();
     await this.workers.close();

@@ -1,4 +1,5 @@
 /** Emits a module's kernels when they are first launched, and puts the code where the workers find it. */
+import { UnsupportedError } from "@hipts/kernel-ir";
 import {
   type DeviceModule,
   type Dimensions,
@@ -8,10 +9,12 @@ import {
   type ModuleImage,
   wordAt,
 } from "@hipts/runtime";
-import type { WasmKernel } from "./kernel-abi.ts";
+import { isLargeKernel } from "./emitter/size.ts";
+import type { KernelVariant, WasmKernel } from "./kernel-abi.ts";
 import { ADDRESS_TABLE, CODE, CONTROL } from "./layout.ts";
 import type { Machine } from "./machine.ts";
 import type { FaultReport } from "./messages.ts";
+import { emitKernel } from "./wasm/index.ts";
 
 export interface Code extends Omit<WasmKernel, "bytes"> {
   readonly id: number;
@@ -25,6 +28,8 @@ export interface Code extends Omit<WasmKernel, "bytes"> {
 
 export class SimModule implements DeviceModule {
   readonly #variants = new Map<string, Code>();
+  /** Variants that are on their way. One that is refused stays, so that each launch need not find out again. */
+  readonly #emitting = new Map<string, Promise<void>>();
   /** Each kernel's latest direct variant, which spares most launches the making of a key. */
   readonly #latest: (Code | undefined)[];
 
@@ -35,13 +40,15 @@ export class SimModule implements DeviceModule {
     this.#latest = image.module.kernels.map(() => undefined);
   }
 
-  codeFor(launch: Launch, stackBytes: number): Code {
+  /** For a large kernel that has no code yet, gives a promise after which to ask again. */
+  codeFor(launch: Launch, stackBytes: number): Code | Promise<void> {
     const { x, y, z } = launch.block;
     let code = this.#latest[launch.kernel];
     const fitsBlock = code?.block.x === x && code.block.y === y && code.block.z === z;
     if (!code || !fitsBlock || code.stackBytes !== stackBytes || code.largeGrid !== isLargeGrid(launch)) {
-      code = this.#variant(launch, stackBytes, false);
-      this.#latest[launch.kernel] = code;
+      const found = this.#variant(launch, stackBytes, false);
+      if (found instanceof Promise) return found;
+      code = this.#latest[launch.kernel] = found;
     }
     return this.#areDirect(code.pointerArguments, launch.args)
       ? code
@@ -72,15 +79,15 @@ export class SimModule implements DeviceModule {
     return true;
   }
 
-  #variant(launch: Launch, stackBytes: number, indirect: boolean): Code {
+  #variant(launch: Launch, stackBytes: number, indirect: boolean): Code | Promise<void> {
     const { kernel } = launch;
     const { x, y, z } = launch.block;
     const largeGrid = isLargeGrid(launch);
     const key = `${kernel} ${x} ${y} ${z} ${stackBytes} ${indirect} ${largeGrid}`;
-    const known = this.#variants.get(key);
+    const known = this.#variants.get(key) ?? this.#emitting.get(key);
     if (known) return known;
     const { machine, image } = this;
-    const { bytes, ...traits } = machine.emit(image.module, kernel, {
+    const variant: KernelVariant = {
       block: [x, y, z],
       warpSize: machine.warpSize,
       globalAddresses: image.globalAddresses,
@@ -89,7 +96,34 @@ export class SimModule implements DeviceModule {
       sharedMemory: machine.sharesMemory,
       indirect,
       largeGrid,
-    });
+    };
+    if (!isLargeKernel(image.module, kernel)) {
+      return this.#install(key, kernel, variant, emitKernel(image.module, kernel, variant));
+    }
+    const emitting = this.#emitInBackground(key, kernel, variant);
+    this.#emitting.set(key, emitting);
+    return emitting;
+  }
+
+  async #emitInBackground(key: string, kernel: number, variant: KernelVariant): Promise<void> {
+    const { machine, image } = this;
+    let isRefused = false;
+    try {
+      const { emitInBackground } = await import("./emitter/background.ts");
+      const emitted = await emitInBackground({ code: image.code, kernel, variant }, machine.lifetime.signal);
+      this.#install(key, kernel, variant, emitted);
+    } catch (error) {
+      isRefused = error instanceof UnsupportedError;
+      throw machine.stopped ? machine.whyStopped() : error;
+    } finally {
+      if (!isRefused) this.#emitting.delete(key);
+    }
+  }
+
+  #install(key: string, kernel: number, variant: KernelVariant, { bytes, ...traits }: WasmKernel): Code {
+    const { machine, image } = this;
+    const { stackBytes, largeGrid } = variant;
+    const [x, y, z] = variant.block;
     const size = 4 * CODE.bytes + bytes.length;
     const address = machine.arena.borrow(size, "kernel code");
     const id = ++machine.codeCount;

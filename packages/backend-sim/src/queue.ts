@@ -55,11 +55,12 @@ export class SimQueue implements Queue, MachineQueue {
     this.#residentScratch = new Scratch(machine.arena);
   }
 
-  launch(launch: Launch): void {
+  launch(launch: Launch): void | Promise<void> {
     const { host, memory, workers } = this.machine;
     const { grid, block, args, dynamicSharedBytes } = launch;
     if (volume(grid) * volume(block) >= LARGE_LAUNCH_THREADS) workers.expectLargeLaunch();
     const code = (launch.module as SimModule).codeFor(launch, host.stackBytes(this.ordinal));
+    if (code instanceof Promise) return code;
     const heap = code.usesHeap ? host.heap(this.ordinal) : undefined;
     if (code.usesHeap && !heap) throw noRoomForHeap();
     const gridState = launch.cooperative ? this.#cooperativeState() : 0;

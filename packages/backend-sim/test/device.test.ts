@@ -26,7 +26,7 @@ function openDevice(sharesMemory) {
     giveBack: (address) => expect(borrowed.delete(address)).toBe(true),
     fault: (fault) => faults.push(fault),
   };
-  device = new SimDevice(host, {}, undefined);
+  device = new SimDevice(host, {});
   top = device.info.firstAddress;
   const allocate = (size, kind = "device") => {
     const region = { kind, size, address: take(size), ordinal: 0 };

@@ -109,8 +109,12 @@ export interface Timestamp {
  * none keeps a `Launch` or its `args` after it returns. A command starts without any further call.
  */
 export interface Queue {
-  /** Throws `UnsupportedError`, and queues nothing, if this device cannot run the kernel. */
-  launch(launch: Launch): void;
+  /**
+   * Throws `UnsupportedError`, and queues nothing, if this device cannot run the kernel. A promise means that
+   * nothing is queued yet, because the kernel is being translated: the runtime calls again once it resolves.
+   * It may reject as the call may throw. It keeps the process alive, and settles when the device is closed.
+   */
+  launch(launch: Launch): void | Promise<void>;
   /** The two sides may overlap, as for `memmove`. */
   copy(to: Pitched, from: Pitched, extent: Extent): void;
   /** Repeats the low `elementBytes` of `value`, little-endian. The width is a multiple of `elementBytes`. */

@@ -1,7 +1,7 @@
 /**
  * Feeds one stream's work to its device queue, in order. Work goes straight through until a step has to wait
- * on the host: for another stream, a host function, or the queue to drain before host memory is touched.
- * Later steps then collect in a backlog until that is over.
+ * on the host: for another stream, a host function, a kernel's translation, or the queue to drain before host
+ * memory is touched. Later steps then collect in a backlog until that is over.
  */
 import { HipError } from "@hipts/core";
 import { UnsupportedError } from "@hipts/kernel-ir";
@@ -141,15 +141,20 @@ export class Lane {
     }
   }
 
-  #launch(launch: LaunchOperation): undefined {
+  #launch(launch: LaunchOperation): Blocked {
     const channel = this.#open();
     this.scheduler.mirrors.exchange();
     try {
-      channel.queue.launch(launch);
+      const translating = channel.queue.launch(launch);
+      if (!translating) return this.#counted(channel);
+      const kept = withInputsTaken(launch);
+      return translating.then(
+        () => (this.scheduler.closed ? undefined : this.#run(kept, false)),
+        (error) => Promise.reject(launchError(launch, error)),
+      );
     } catch (error) {
-      throw error instanceof UnsupportedError ? unsupported(launch, error) : error;
+      throw launchError(launch, error);
     }
-    return this.#counted(channel);
   }
 
   #follow(marker: Marker): Blocked {
@@ -223,7 +228,8 @@ function withInputsTaken(step: Step): Step {
   return step.kind === "copy" ? withSourceTaken(step) : step;
 }
 
-function unsupported(launch: LaunchOperation, cause: UnsupportedError): HipError {
+function launchError(launch: LaunchOperation, cause: unknown): unknown {
+  if (!(cause instanceof UnsupportedError)) return cause;
   const { file, line } = cause.where;
   const detail = `kernel ${launch.function.signature.name} cannot run here: ${file}:${line}: ${cause.message}`;
   return new HipError("hipErrorNotSupported", { detail, cause });
