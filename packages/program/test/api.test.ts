@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import { createCompiler } from "@hipts/compiler";
 import { expect, test } from "vitest";
+import { scratchFolder } from "../../compiler/test/scratch-folder.ts";
 import { SILENT_SUCCESS, scenariosOf } from "./support.ts";
 
 const run = scenariosOf("api.hip");
@@ -23,6 +26,13 @@ test.each([
 
 test("the heap and the device share the address space", async () => {
   expect(await run("hostMemory")).toEqual({ ...SILENT_SUCCESS, stdout: "high\n" });
+});
+
+test("a code object with 64-bit pointers is compiled again for the program", async () => {
+  const source = 'extern "C" __global__ void put(size_t value, size_t* out) { *out = value / 2; }';
+  const { code } = await createCompiler().compile(source);
+  const args = ["api", "precompiledModule", join(scratchFolder({ "put.co": code }), "put.co")];
+  expect(await run("precompiledModule", { args })).toEqual(SILENT_SUCCESS);
 });
 
 test("kernel output comes at the wait that covers it, or at the end", async () => {

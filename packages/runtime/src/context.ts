@@ -36,6 +36,8 @@ export class Context {
   readonly pools = new HandleTable<Pool>("memory pool", "hipErrorInvalidValue");
   readonly devices: readonly LogicalDevice[];
   current: LogicalDevice;
+  /** Whether the host is a whole C++ program. */
+  hostsProgram = false;
   /** The end of the latest asynchronous copy to memory that only the host reaches. */
   lastHostCopy: Marker | undefined = undefined;
 

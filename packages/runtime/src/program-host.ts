@@ -23,6 +23,7 @@ export class ProgramHost {
     const address = this.lendMemory(end - info.firstAddress);
     if (address === 0 || address > start)
       fail("hipErrorOutOfMemory", `there is no room for a program of ${end} bytes`);
+    this.context.hostsProgram = true;
     return memory;
   }
 

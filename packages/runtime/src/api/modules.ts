@@ -8,7 +8,7 @@ import {
 import type { Context } from "../context.ts";
 import { checkEnum, fail, invalidValue } from "../errors.ts";
 import { fileSystem } from "../files.ts";
-import type { Kernel } from "../modules/module.ts";
+import type { Kernel, Module } from "../modules/module.ts";
 import { maxThreadsPerBlock } from "../modules/occupancy.ts";
 import type { Functions } from "./functions.ts";
 import { COMPUTE_CAPABILITY } from "./properties.ts";
@@ -36,8 +36,30 @@ function checkName(name: string): void {
 export function moduleFunctions(context: Context): Functions {
   const { info, modules, scheduler } = context;
 
-  function load(image: Uint8Array): number {
-    return modules.load(image).handle;
+  function load(image: Uint8Array): number | Promise<number> {
+    const module = modules.load(image);
+    return context.hostsProgram && module.object.module.pointerBytes === 8
+      ? loadNarrowed(module)
+      : module.handle;
+  }
+
+  /** A whole program passes 32-bit pointers, and its compiler makes kernels that take them. */
+  async function loadNarrowed(wide: Module): Promise<number> {
+    const { source } = wide.object;
+    const { compiler } = context.options;
+    modules.unload(wide);
+    if (!source || !compiler) {
+      const problem =
+        "the code object has 64-bit pointers, and cannot be compiled again for this program's 32";
+      return fail("hipErrorNoBinaryForGpu", problem, "Keep its source in it.");
+    }
+    const { code } = await compiler
+      .compile(source.text, source.options)
+      .catch((error: Error) =>
+        fail("hipErrorNoBinaryForGpu", "the code object does not compile for a program", error.message),
+      );
+    context.checkOpen();
+    return modules.load(code).handle;
   }
 
   async function loadFile(path: string): Promise<number> {
