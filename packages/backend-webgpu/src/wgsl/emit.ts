@@ -136,13 +136,15 @@ function writeKernel(
 }
 
 function writeMain(shader: Shader, { invocations }: ThreadPlan, run: string): void {
+  const lane = shader.poolsAtomics ? ", @builtin(subgroup_invocation_id) lane: u32" : "";
   const unfold = `let row = launch.firstRow + workgroup_id.z;
     let block_index = vec3u(workgroup_id.x + workgroup_id.y * launch.foldWidth, row % launch.gridY, row / launch.gridY);
     if (block_index.x >= launch.gridX) { return; }`;
   shader.declare(
     "main",
     () => `@compute @workgroup_size(${invocations})
-    fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) invocation: u32) {
+    fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) invocation: u32${lane}) {
+      ${lane && "subgroup_lane = lane;"}
       ${shader.variant.foldedGrid ? unfold : "let block_index = workgroup_id;"}
       block = block_index;
       thread = invocation;

@@ -23,6 +23,12 @@ export class Shader {
     private readonly start: LocationId,
   ) {}
 
+  /** Whether lanes should pool their atomics, which on a GPU queue up for each word. */
+  get poolsAtomics(): boolean {
+    const { subgroupSize, inSoftware } = this.variant.adapter;
+    return subgroupSize > 0 && subgroupSize <= 64 && !inSoftware;
+  }
+
   /** Writes the declaration on first use, and gives its name. */
   declare(name: string, write: () => string): string {
     if (!this.declarations.has(name)) this.declarations.set(name, write());

@@ -23,8 +23,8 @@ export interface Atomic {
   readonly cells: Cells;
   readonly operation: AtomicOperation;
   readonly type: ValueType;
-  /** All of the kernel's 64-bit atomics are additions whose old value nobody reads. */
-  readonly onlyCounts: boolean;
+  /** All of the kernel's atomics of this type are additions whose old value nobody reads. */
+  readonly onlyAdds: boolean;
 }
 
 /** An expression for the old value. */
@@ -38,7 +38,8 @@ export function atomicCall(shader: Shader, atomic: Atomic, at: string, operands:
     const params = operation === "compareExchange" ? ["expected", "value"] : ["value"];
     const wgsl = WGSL_TYPES[type];
     const next = nextValue(shader, operation, type);
-    const body = !wide ? retrying(atomic, next) : atomic.onlyCounts ? carrying(cells) : locking(cells, next);
+    const inSteps = (): string => (wide ? carrying(cells) : accumulating(shader, cells));
+    const body = atomic.onlyAdds ? inSteps() : wide ? locking(cells, next) : retrying(atomic, next);
     return `fn ${name}(at: ${cells.positionType}, ${params.map((param) => `${param}: ${wgsl}`).join(", ")}) -> ${wgsl} {
       ${body}
     }`;
@@ -76,6 +77,25 @@ function retrying({ cells, type }: Atomic, next: string): string {
       let outcome = ${cells.trySwap("at", "seen", "next")};
       if (outcome.y != 0u) { return old; }
       seen = outcome.x;
+    }`;
+}
+
+/**
+ * Takes the sum out, adds to it and puts it back, going on with whatever others have put there meanwhile.
+ * Of many threads that retry a compare-exchange only one gets through at a time, but here all do.
+ */
+function accumulating(shader: Shader, cells: Cells): string {
+  const pool = `if (subgroupAll(all(at == subgroupBroadcastFirst(at)))) {
+      carried = subgroupAdd(value);
+      if (!subgroupElect()) { return 0f; }
+    }`;
+  return `var carried = value;
+    ${shader.poolsAtomics && cells.isShared ? pool : ""}
+    loop {
+      let total = carried + bitcast<f32>(${cells.update("Exchange", "at", "0u")});
+      let displaced = ${cells.update("Exchange", "at", "bitcast<u32>(total)")};
+      carried = bitcast<f32>(displaced);
+      if (displaced == 0u) { return carried; }
     }`;
 }
 

@@ -9,6 +9,8 @@ export interface Cells {
   readonly positionType: "u32" | "vec2u";
   /** Whether a thread that has faulted must keep from writing here. */
   readonly outlivesLaunch: boolean;
+  /** Whether a position is sure to name the same word for every thread of a block. */
+  readonly isShared: boolean;
   /** The position that many words on. */
   after(at: string, words: number): string;
   read(at: string): string;
@@ -59,8 +61,12 @@ export class WordArray implements Cells {
     this.outlivesLaunch = storage.space === "storage";
   }
 
+  get isShared(): boolean {
+    return this.storage.space !== "private";
+  }
+
   get isAtomic(): boolean {
-    return this.contended && this.writable && this.storage.space !== "private";
+    return this.contended && this.writable && this.isShared;
   }
 
   after(at: string, words: number): string {
@@ -135,6 +141,10 @@ export class ChosenArray implements Cells {
     readonly name: string,
     readonly arrays: readonly WordArray[],
   ) {}
+
+  get isShared(): boolean {
+    return this.arrays.every(({ isShared }) => isShared);
+  }
 
   after(at: string, words: number): string {
     return words === 0 ? at : `${at} + vec2u(0u, ${words}u)`;

@@ -193,7 +193,9 @@ class MemoryLowering extends Copier {
       bytes: access.bytes,
       at,
     }));
-    return { ...target, pieces, position, shift: target.shift === undefined ? undefined : shift };
+    const pools =
+      this.context.shader.poolsAtomics && target.cells.positionType === "u32" && target.cells.outlivesLaunch;
+    return { ...target, pieces, position, pools, shift: target.shift === undefined ? undefined : shift };
   }
 
   private load(group: Group, target: Target): void {
@@ -233,7 +235,7 @@ class MemoryLowering extends Copier {
   ): void {
     const { shader, plan } = this.context;
     const type = this.source.types[results[0]];
-    const atomic = { cells, operation, type, onlyCounts: plan.onlyCounts };
+    const atomic = { cells, operation, type, onlyAdds: plan.onlyAdds(type) };
     const updated = appendIntrinsic(
       this.builder,
       ([at, ...operands], [old]) => `var ${old}: ${WGSL_TYPES[type]};

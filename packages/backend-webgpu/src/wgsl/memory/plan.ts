@@ -8,6 +8,7 @@ import {
   isPureStatement,
   type Statement,
   type Uniformity,
+  type ValueType,
 } from "@hipts/kernel-ir";
 import type { Shader } from "../shader.ts";
 import type { WordArray } from "./cells.ts";
@@ -40,8 +41,8 @@ export class MemoryPlan {
   readonly routes = new Map<Statement, DirectRoute | Lookup>();
   /** Only direct accesses are in one. */
   readonly groups = new Map<Statement, Group>();
-  /** Whether the kernel's 64-bit atomics are all additions whose old value nobody reads. */
-  onlyCounts = true;
+  /** The types of the atomics that are more than an addition whose old value nobody reads. */
+  private readonly observed = new Set<ValueType>();
   private readonly lookups = new Map<string, Lookup>();
   private readonly bodies: Body[] = [];
   private escaped: readonly MemoryObject[] | undefined;
@@ -67,6 +68,11 @@ export class MemoryPlan {
     this.chooseWidths();
   }
 
+  /** Whether nobody can see an atomic of this type half done, so that it need only add up in the end. */
+  onlyAdds(type: ValueType): boolean {
+    return (type === "i64" || type === "f32") && !this.observed.has(type);
+  }
+
   arraysOf(statement: Statement): readonly WordArray[] {
     const route = this.routes.get(statement);
     if (route === undefined) return [];
@@ -89,8 +95,14 @@ export class MemoryPlan {
       array.writable ||= writes;
       array.contended ||= !isOrdinary(instruction) || (!isDirect && writes && access.bytes < 4);
     }
-    if (instruction.op === "atomic" && access.bytes === 8)
-      this.onlyCounts &&= instruction.operation === "add" && !facts.used.has(results[0]);
+    if (op === "load" && !isOrdinary(instruction)) this.observed.add(facts.types[results[0]]);
+    if (instruction.op !== "atomic") return;
+    const { operation } = instruction;
+    const type = facts.types[results[0]];
+    if (!(operation === "add" || operation === "fadd") || facts.used.has(results[0])) this.observed.add(type);
+    // Code reaches a number of another type through its bits.
+    if (type === "f64") this.observed.add("i64");
+    if (type === "i32" && /exchange/i.test(operation)) this.observed.add("f32");
   }
 
   private lookUp(fn: number, origin: number, writes: boolean): Lookup {

@@ -18,6 +18,8 @@ export interface Transfer {
   readonly position: string;
   /** For one small piece whose place in its word is known only at run time: that place, in bits. */
   readonly shift: string | undefined;
+  /** Whether neighbouring lanes that fill a word between them may store it as one. */
+  readonly pools: boolean;
 }
 
 const COMPONENTS = ["x", "y", "z", "w"];
@@ -42,7 +44,7 @@ export function writeLoads(
 }
 
 export function writeStores(
-  { cells, width, pieces, position, shift }: Transfer,
+  { cells, width, pieces, position, shift, pools }: Transfer,
   values: readonly string[],
 ): string {
   const parts: string[][] = [];
@@ -61,7 +63,14 @@ export function writeStores(
     return words.map((value, index) => cells.write(cells.after(position, index), value)).join("\n");
   // Other threads own the rest of the word. Threads that store the same bytes never see anything between.
   const others = shift === undefined ? word(~mask) : `~(${word(mask)} << ${shift})`;
-  return `let bits = ${words[0]};
-    _ = ${cells.update("And", position, `${others} | bits`)};
+  const merge = `_ = ${cells.update("And", position, `${others} | bits`)};
     _ = ${cells.update("Or", position, "bits")};`;
+  if (!pools || shift === undefined) return `let bits = ${words[0]};\n${merge}`;
+  return `let bits = ${words[0]};
+    let filled = subgroup_fill_word(${position}, ${shift}, bits, ${8 * pieces[0].bytes}u);
+    if (filled.x == 0u) {
+      ${merge}
+    } else if (${shift} == 0u) {
+      ${cells.write(position, "filled.y")}
+    }`;
 }
