@@ -36,6 +36,8 @@ export interface KernelFacts {
   readonly roots: readonly Root[];
   /** Whether it accesses memory through pointers that it loads or makes from integers. It then needs the table. */
   readonly followsPointers: boolean;
+  /** The byte offsets of the argument words that are worth having in a `KnownLaunch`. */
+  readonly steeringArguments: readonly number[];
 }
 
 export type RootPlacement =
@@ -91,8 +93,16 @@ export interface KernelVariant {
   readonly foldedGrid: boolean;
   /** Whether an axis of the grid has more than 2^30 threads, so that index arithmetic can wrap. */
   readonly largeGrid: boolean;
-  /** Words of the argument buffer, by byte offset, to compile in as constants. */
-  readonly knownArguments?: ReadonlyMap<number, number>;
+  readonly known?: KnownLaunch;
+}
+
+/** With these fixed, loops get constant bounds and most bounds checks are proved away. */
+export interface KnownLaunch {
+  readonly grid: Dimensions;
+  /** Words of the argument buffer, by byte offset. */
+  readonly arguments: ReadonlyMap<number, number>;
+  /** For each root, the least number of bytes from its pointer to the end of its allocation. */
+  readonly room: readonly number[];
 }
 
 /**

@@ -49,7 +49,7 @@ const GPU = {
 const indexOf = (name) => module.kernels.findIndex(({ signature }) => signature.name === name);
 const factsOf = (name) => describeKernel(module, indexOf(name));
 
-function emit(name, adapter = {}) {
+function emit(name, adapter = {}, known = undefined) {
   return emitKernel(module, indexOf(name), {
     adapter: { ...GPU, ...adapter },
     block: [256, 1, 1],
@@ -61,6 +61,7 @@ function emit(name, adapter = {}) {
     stackBytes: 1024,
     foldedGrid: false,
     largeGrid: false,
+    known,
   });
 }
 
@@ -72,6 +73,17 @@ test("a plain kernel has a read-only input, immediates, and nothing emulated", (
   ]);
   expect(code).toContain("var<immediate>");
   expect(code).not.toMatch(/i64_|f64_|data\d: array<atomic/);
+});
+
+test("a known launch needs no checks, unless an index can be one too far", () => {
+  const sitesFor = (n, room) =>
+    emit("saxpy", {}, { grid: [5, 1, 1], arguments: new Map([[24, n]]), room }).sites;
+  expect(factsOf("saxpy").steeringArguments).toEqual([24]);
+  expect(sitesFor(1100, [4400, 4400])).toEqual([]);
+  expect(sitesFor(1101, [4400, 4404])).toMatchObject([{ kind: "read", from: { root: 0 } }]);
+  const loopSites = (rounds) =>
+    emit("tiles", {}, { grid: [1, 1, 1], arguments: new Map([[16, rounds]]), room: [400, 1024] }).sites;
+  expect([100, 101].map((rounds) => loopSites(rounds).length)).toEqual([0, 1]);
 });
 
 test("aligned vectors move as one", () => {
@@ -96,11 +108,11 @@ test("a search with atomics is not taken for a wait", () => {
 });
 
 test("only a pointer from memory needs the address table", () => {
-  expect(factsOf("chosen")).toEqual({
+  expect(factsOf("chosen")).toMatchObject({
     roots: expect.arrayContaining([0, 8].map((offset) => ({ kind: "argument", offset, writes: true }))),
     followsPointers: false,
   });
-  expect(factsOf("following")).toEqual({
+  expect(factsOf("following")).toMatchObject({
     roots: [{ kind: "argument", offset: 0, writes: false }],
     followsPointers: true,
   });

@@ -1,3 +1,4 @@
+export * from "./analysis/bounds.ts";
 export * from "./analysis/polling.ts";
 export * from "./analysis/ranges.ts";
 export * from "./analysis/shapes.ts";
@@ -16,7 +17,6 @@ export * from "./passes/origins.ts";
 export * from "./passes/regions.ts";
 export * from "./passes/rewrite.ts";
 export * from "./passes/specialise.ts";
-export * from "./passes/unroll.ts";
 export * from "./passes/yields.ts";
 export * from "./print.ts";
 export * from "./statements.ts";

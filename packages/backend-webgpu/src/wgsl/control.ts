@@ -91,7 +91,12 @@ class ControlWriter {
   private writeRest(opening: string, body: Body, start: number): Pending {
     return this.nested(opening, () => {
       if (this.depth < COMFORTABLE_DEPTH) return this.write(body, start);
-      return this.nested("switch 0u", () => this.breakable("default:", () => this.write(body, start)));
+      const first = this.lines.length;
+      const pending = this.nested("loop", () => this.breakable("", () => this.write(body, start)));
+      // Drivers keep a loop flat, but WGSL may think that its end comes before a barrier at its start.
+      if (this.lines.slice(first).some((line) => line.includes("Barrier")))
+        this.lines.splice(first, 2, "switch 0u {", "default: {");
+      return pending;
     });
   }
 

@@ -59,7 +59,10 @@ export function emitKernel(module: KernelModule, kernel: number, variant: Kernel
     copiesOf: (fn) => (fn === entry && threads.hasRegions ? threads.turns : 1),
   });
   const analysed = new Map(
-    [...functions].map(([fn, source]) => [fn, { source, facts: analyse(shader, source) }]),
+    [...functions].map(([fn, source]) => [
+      fn,
+      { source, facts: analyse(shader, source), limits: limitsOf(shader) },
+    ]),
   );
   const memory = new MemoryPlan(
     shader,
@@ -70,9 +73,8 @@ export function emitKernel(module: KernelModule, kernel: number, variant: Kernel
   );
   const barrier = barrierFor(sourceOf(entry), memory);
   update((source, fn) => {
-    const mayAbandon = ({ label }: { label: number }): boolean =>
-      fn !== entry || !threads.steadyLoops.has(label);
-    const direct = lowerMemory(source, { shader, plan: memory, mayAbandon });
+    const steadyLoops = fn === entry ? threads.steadyLoops : undefined;
+    const direct = lowerMemory(source, { shader, plan: memory, steadyLoops });
     // A run's results are not uniform for WGSL, so they must not decide about a barrier.
     const lowered = fn === entry && threads.isSteeredByDoubles ? direct : gatherDoubleRuns(direct);
     const cycle = cycles.find(({ members }) => members.includes(fn));
@@ -98,17 +100,20 @@ function firstLocation({ body }: IrFunction): LocationId {
   return first;
 }
 
-/** With a gang of one lane, a value is the same for the whole block or else for nobody. */
-function analyse(shader: Shader, source: IrFunction): Uniformity {
-  const { block, foldedGrid, largeGrid } = shader.variant;
+function limitsOf(shader: Shader): LaunchLimits {
+  const { block, foldedGrid, largeGrid, known } = shader.variant;
   const [x, y, z] = block.map((size) =>
     Math.min(
       foldedGrid ? 2 ** 31 - 1 : MAX_WORKGROUPS,
       largeGrid ? Infinity : Math.floor(SMALL_GRID_THREADS / size),
     ),
   );
-  const limits: LaunchLimits = { threads: [0, threadCount(shader) - 1], grid: [x, y, z] };
-  return analyseUniformity(asOneRegion(source), { lanes: 1, privateStride: 0, limits });
+  return { threads: [0, threadCount(shader) - 1], grid: known?.grid ?? [x, y, z] };
+}
+
+/** With a gang of one lane, a value is the same for the whole block or else for nobody. */
+function analyse(shader: Shader, source: IrFunction): Uniformity {
+  return analyseUniformity(asOneRegion(source), { lanes: 1, privateStride: 0, limits: limitsOf(shader) });
 }
 
 /** Gives the statements that run a block. */
@@ -150,7 +155,7 @@ function writeMain(shader: Shader, { invocations }: ThreadPlan, run: string): vo
       thread = invocation;
       fault_thread = invocation;
       ${run}
-      report_fault();
+      ${shader.mayFault ? "report_fault();" : ""}
     }`,
   );
 }

@@ -152,6 +152,14 @@ class FunctionWriter implements StatementWriter {
       if (args[0] === args[1] && types[result] === "f32" && (op === "fsub" || op === "fdiv"))
         operands[1] = opaqueFloat(`bitcast<u32>(${operands[1]})`);
     }
+    if (op === "select" && types[result] === "f32") {
+      // An optimiser would take the choice for a minimum or maximum, which drops a NaN.
+      const test = this.definitions[args[0]];
+      const compared = (test?.op === "xor" ? this.definitions[test.args[0]] : test)?.args ?? [];
+      const arm = [1, 2].find((index) => this.definitions[args[index]]?.op !== "const");
+      if (arm && compared.includes(args[1]) && compared.includes(args[2]))
+        operands[arm] = opaqueFloat(`bitcast<u32>(${operands[arm]})`);
+    }
     if (args.every((arg) => this.definitions[arg]?.op === "const")) {
       // WGSL rejects a constant expression that overflows. A named value is not one.
       opening = `let ${name}_first = ${operands[0]};\n`;

@@ -5,10 +5,8 @@ import {
   type IrFunction,
   type KernelModule,
   type LaunchShape,
-  type Loop,
   specialise,
   stronglyConnected,
-  unrollLoops,
 } from "@hipts/kernel-ir";
 import type { KernelFacts, KernelVariant, Root } from "../kernel-abi.ts";
 import { fuseMultiplyAdds } from "./fused.ts";
@@ -21,12 +19,6 @@ import { simplify } from "./simplify.ts";
 const BYTES_PER_CALL = 64;
 const LEAST_DEPTH = 32;
 const GREATEST_DEPTH = 4096;
-
-const UNROLLED_ROUNDS = 4;
-const UNROLLED_SIZE = 48;
-const NEVER_UNROLLED: ReadonlySet<string> = new Set(
-  "loop call printf barrier warpBarrier ballot shuffle".split(" "),
-);
 
 /** Functions that call each other. */
 export interface Cycle {
@@ -41,7 +33,7 @@ export interface Prepared {
   readonly cycles: readonly Cycle[];
 }
 
-type Variant = LaunchShape & Pick<KernelVariant, "adapter" | "knownArguments" | "stackBytes">;
+type Variant = LaunchShape & Pick<KernelVariant, "adapter" | "known" | "stackBytes">;
 
 function calleesOf({ body }: IrFunction): number[] {
   const callees: number[] = [];
@@ -79,7 +71,7 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
     for (const fn of members) {
       const source = module.functions[fn];
       const simplified = simplify(prints(source) ? expandPrintf(module, original, fn, provenance) : source, {
-        knownArguments: variant?.knownArguments,
+        launch: variant?.known,
         recursion: isCycle ? { limit, depth: (builder) => fixedValue(builder, `${name}_depth`) } : undefined,
       });
       functions.set(fn, attachOrigins(variant ? tune(simplified, variant) : simplified));
@@ -88,18 +80,8 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
   return { functions, cycles };
 }
 
-/** On a CPU, unrolling would only make compiling slower. */
 function tune(source: IrFunction, variant: Variant): IrFunction {
-  const specialised = specialise(variant.adapter.followsIeee ? fuseMultiplyAdds(source) : source, variant);
-  if (variant.adapter.inSoftware) return specialised;
-  const isWanted = ({ body }: Loop, size: number): boolean => {
-    let isCheap = size <= UNROLLED_SIZE;
-    forEachStatement(body, ({ op, results }) => {
-      isCheap &&= !NEVER_UNROLLED.has(op) && specialised.types[results[0]] !== "f64";
-    });
-    return isCheap;
-  };
-  return unrollLoops(specialised, { rounds: UNROLLED_ROUNDS, isWanted });
+  return specialise(variant.adapter.followsIeee ? fuseMultiplyAdds(source) : source, variant);
 }
 
 function depthLimit(members: readonly IrFunction[], stackBytes: number): number {
@@ -123,8 +105,18 @@ function findFacts(module: KernelModule, { functions }: Prepared): KernelFacts {
   const provenance = new Provenance(module, functions);
   const written = new Map<MemoryObject, boolean>();
   let followsPointers = false;
-  for (const [fn, { body }] of functions) {
+  const steering = new Set<number>();
+  for (const [fn, { body, types }] of functions) {
     forEachStatement(body, (statement) => {
+      if (
+        statement.op === "argument" &&
+        statement.offset >= 0 &&
+        statement.offset % 4 === 0 &&
+        statement.bytes >= 4
+      ) {
+        const words = types[statement.results[0]][0] === "i" ? statement.bytes / 4 : 0;
+        for (let word = 0; word < words; word++) steering.add(statement.offset + 4 * word);
+      }
       if (!("access" in statement)) return;
       const { objects, unknown } = provenance.reachOf(fn, statement.args[statement.args.length - 1]);
       followsPointers ||= unknown;
@@ -132,5 +124,9 @@ function findFacts(module: KernelModule, { functions }: Prepared): KernelFacts {
     });
   }
   const roots = [...written].filter(([object]) => isAllocation(object));
-  return { roots: roots.map(([object, writes]) => ({ ...object, writes }) as Root), followsPointers };
+  return {
+    roots: roots.map(([object, writes]) => ({ ...object, writes }) as Root),
+    followsPointers,
+    steeringArguments: [...steering],
+  };
 }

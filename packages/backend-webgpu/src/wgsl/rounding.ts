@@ -3,7 +3,14 @@
  * the exact products that the math library is built on. Hiding a few results from the optimiser keeps them.
  * A product that is only added to something may still be fused, as the vendors' compilers do.
  */
-import { type Body, forEachStatement, type Statement, type ValueId, type ValueType } from "@hipts/kernel-ir";
+import {
+  type Body,
+  forEachStatement,
+  type LocationId,
+  type Statement,
+  type ValueId,
+  type ValueType,
+} from "@hipts/kernel-ir";
 
 const SUMS: ReadonlySet<string> = new Set(["fadd", "fsub"]);
 const PRODUCTS: ReadonlySet<string> = new Set(["fmul", "fdiv"]);
@@ -30,8 +37,10 @@ export function findProtectedFloats(
     return [value, ...operandsOf(value).flatMap((operand) => partsOf(operand, family, depth - 1))];
   };
 
-  const summed = new Set<ValueId>();
-  forEachStatement(body, ({ op, args, results }) => {
+  const sums = new Map<ValueId, LocationId[]>();
+  const otherwiseUsed = new Set<ValueId>();
+  forEachStatement(body, ({ op, args, results, at }) => {
+    if (!SUMS.has(op) && op !== "fneg") for (const arg of args) otherwiseUsed.add(arg);
     const family = SUMS.has(op) ? SUMS : PRODUCTS.has(op) ? PRODUCTS : undefined;
     if (family === undefined || types[results[0]] !== "f32") return;
     const [left, right] = args.map((arg) => partsOf(arg, family, SEARCH_DEPTH));
@@ -42,11 +51,14 @@ export function findProtectedFloats(
     for (const operand of args.map(withoutSign)) {
       if (cancels && (SUMS.has(opOf(operand)) || PRODUCTS.has(opOf(operand)))) protectedFloats.add(operand);
       if (regroupsFreely && family.has(opOf(operand))) protectedFloats.add(operand);
-      if (family !== SUMS || opOf(operand) !== "fmul") continue;
-      // Fusing a product in one place and not in another would give it two values.
-      if (summed.has(operand)) protectedFloats.add(operand);
-      summed.add(operand);
+      if (family === SUMS && opOf(operand) === "fmul") sums.set(operand, [...(sums.get(operand) ?? []), at]);
     }
   });
+  // Fusing a product in one place and not in another gives it two values. The user's own sums may see that, as
+  // with the vendors' compilers, but not those of a library function, which all have one place in the source.
+  for (const [product, places] of sums) {
+    if (places.length > 1 && (otherwiseUsed.has(product) || new Set(places).size < places.length))
+      protectedFloats.add(product);
+  }
   return protectedFloats;
 }

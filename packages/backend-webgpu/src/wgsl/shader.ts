@@ -23,6 +23,10 @@ export class Shader {
     private readonly start: LocationId,
   ) {}
 
+  get mayFault(): boolean {
+    return this.sites.length > 0;
+  }
+
   /** Whether lanes should pool their atomics, which on a GPU queue up for each word. */
   get poolsAtomics(): boolean {
     const { subgroupSize, inSoftware } = this.variant.adapter;

@@ -9,8 +9,10 @@ import {
   type ValueType,
 } from "@hipts/kernel-ir";
 
+import type { KnownLaunch } from "../kernel-abi.ts";
+
 export interface Knowledge {
-  readonly knownArguments?: ReadonlyMap<number, number>;
+  readonly launch?: KnownLaunch;
   /** For a recursive function: an `i32` that counts its calls under way, and the most that there can be. */
   readonly recursion?: { readonly depth: (builder: Builder) => ValueId; readonly limit: number };
 }
@@ -58,12 +60,15 @@ class Simplifier extends Copier {
 
   private knownValue(instruction: Instruction): ValueId | undefined {
     const { builder } = this;
-    const { knownArguments, recursion } = this.knowledge;
+    const { launch, recursion } = this.knowledge;
+    const knownArguments = launch?.arguments;
     const type = this.source.types[instruction.results[0]];
     switch (instruction.op) {
       case "cooperative":
       case "gridState":
         return builder.constant(type, 0);
+      case "gridDim":
+        return launch && builder.constant(type, launch.grid[instruction.axis]);
       case "argument": {
         const { offset, bytes } = instruction;
         const [low, high] = [knownArguments?.get(offset), bytes === 8 ? knownArguments?.get(offset + 4) : 0];

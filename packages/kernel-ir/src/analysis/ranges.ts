@@ -20,9 +20,7 @@ export function findRanges(
   const ranges: (Range | undefined)[] = [];
   const inflows = findInflows(entries);
   const record = (value: ValueId, range: Range | undefined): void => {
-    const limit =
-      types[value] === "i32" ? 2 ** 31 : types[value] === "i64" ? 2 ** 52 : types[value] === "i1" ? 2 : 0;
-    if (range !== undefined && range[0] >= -limit && range[1] < limit) ranges[value] = range;
+    ranges[value] = fitRange(range, types[value]);
   };
   for (const { body } of entries) {
     const blocks = new Map<unknown, readonly ValueId[]>();
@@ -45,16 +43,22 @@ export function findRanges(
   return ranges;
 }
 
+/** Nothing if a value of the type could have wrapped around. */
+export function fitRange(range: Range | undefined, type: ValueType): Range | undefined {
+  const limit = type === "i32" ? 2 ** 31 : type === "i64" ? 2 ** 52 : type === "i1" ? 2 : 0;
+  return range !== undefined && range[0] >= -limit && range[1] < limit ? range : undefined;
+}
+
 function truth(value: boolean): Range {
   return [Number(value), Number(value)];
 }
 
-function hull(ranges: readonly (Range | undefined)[]): Range | undefined {
+export function hull(ranges: readonly (Range | undefined)[]): Range | undefined {
   if (!ranges.every((range) => range !== undefined)) return undefined;
   return [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))];
 }
 
-function rangeOf(
+export function rangeOf(
   statement: Statement,
   operands: readonly (Range | undefined)[],
   types: readonly ValueType[],

@@ -43,13 +43,13 @@ export class IndexBuilder {
     const { builder } = this;
     const shift = Math.log2(unit);
     const constant = offset.constant >> BigInt(shift);
-    const isLarge = constant > SMALL_CONSTANT || constant < -SMALL_CONSTANT;
+    const wideConstant = isLarge(constant) ? constant : 0n;
     const conditions: Condition[] = [];
     const sum =
-      isLarge || offset.terms.some(isWide)
-        ? this.wideSum(offset.terms, isLarge ? constant : 0n, origin, unit, conditions)
+      wideConstant !== 0n || offset.terms.some(isWide)
+        ? this.wideSum(offset.terms, wideConstant, origin, unit, conditions)
         : this.narrowSum(offset.terms, unit, "root" in home.from ? conditions : []);
-    const index = this.apply("add", sum, { constant: isLarge ? 0 : constant });
+    const index = this.apply("add", sum, { constant: constant - wideConstant });
 
     const read = (value: number | string): ValueId =>
       typeof value === "number" ? builder.constant("i32", value) : fixedValue(builder, value);
@@ -66,7 +66,7 @@ export class IndexBuilder {
     const limit = inUnits(this.apply("sub", size, { constant: overhang }));
 
     const [low, high] = rangeOfTerms(offset.terms).map((end) => end / unit + Number(constant));
-    const isSafe = typeof home.size === "number" && low >= 0 && high * unit + extent <= home.size;
+    const isSafe = low >= 0 && high * unit + extent <= home.room;
     if (isSafe) return { position, index, conditions: [] };
     return {
       position,
@@ -138,9 +138,14 @@ export class IndexBuilder {
   }
 }
 
-function isWide({ kind, range }: Term): boolean {
+function isWide({ kind, range, scale }: Term): boolean {
+  if (isLarge(scale)) return true;
   if (kind === "sext" || kind === "zext") return false;
   return range === undefined || range[0] < -(2 ** 31) || range[1] >= 2 ** 31;
+}
+
+function isLarge(constant: bigint): boolean {
+  return constant > SMALL_CONSTANT || constant < -SMALL_CONSTANT;
 }
 
 function rangeOfTerms(terms: readonly Term[]): Range {

@@ -17,6 +17,8 @@ const MAX_PRIVATE_WORDS = 65535;
 export interface Home {
   readonly array: WordArray;
   readonly size: number | string;
+  /** The bytes from the pointer on that are sure to be there. */
+  readonly room: number;
   /** Absent if the object's pointer, the object and the array all start in one place. */
   readonly inside?: { readonly start: string; readonly offset: string };
   /** The number of low bits that are zero in the pointer's place in the array. */
@@ -55,7 +57,13 @@ export class Layout {
     if (!isAllocation(object)) {
       const array = this.variable(object);
       const size = object.kind === "dynamicShared" ? "launch.dynamicSharedBytes" : this.bytesOf(object);
-      return { array, size, zeros: 4, from: { address: this.fixedAddress(object) } };
+      return {
+        array,
+        size,
+        room: typeof size === "number" ? size : 0,
+        zeros: 4,
+        from: { address: this.fixedAddress(object) },
+      };
     }
     const root = this.source.roots.findIndex((candidate) => isRoot(candidate, object));
     const placement = this.shader.variant.roots[root] ?? "table";
@@ -63,6 +71,7 @@ export class Layout {
     return {
       array: this.buffer(placement.buffer),
       size: object.kind === "global" ? this.bytesOf(object) : `launch.size${root}`,
+      room: object.kind === "global" ? this.bytesOf(object) : (this.shader.variant.known?.room[root] ?? 0),
       inside: placement.atStart
         ? undefined
         : { start: `launch.start${root}`, offset: `launch.offset${root}` },

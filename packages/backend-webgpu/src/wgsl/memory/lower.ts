@@ -5,12 +5,14 @@ import {
   Copier,
   type Instruction,
   type IrFunction,
+  type Label,
   type Loop,
+  mainExitOf,
   removeDeadCode,
   type ValueId,
 } from "@hipts/kernel-ir";
 import type { FaultSite } from "../../kernel-abi.ts";
-import { appendIntrinsic } from "../intrinsics.ts";
+import { appendIntrinsic, type Writer } from "../intrinsics.ts";
 import type { Shader } from "../shader.ts";
 import { toWords, WGSL_TYPES } from "../values.ts";
 import { atomicCall } from "./atomics.ts";
@@ -35,8 +37,8 @@ interface Target {
 export interface LoweringContext {
   readonly shader: Shader;
   readonly plan: MemoryPlan;
-  /** Whether a thread that has faulted may leave the loop on its own. */
-  mayAbandon(loop: Loop): boolean;
+  /** Absent if a thread that has faulted may simply return. */
+  readonly steadyLoops: ReadonlySet<Label> | undefined;
 }
 
 export function lowerMemory(source: IrFunction, context: LoweringContext): IrFunction {
@@ -47,7 +49,7 @@ class MemoryLowering extends Copier {
   private readonly indices = new IndexBuilder(this.builder, (value) => this.copies[value]);
   /** The conditions that have been checked on the way to the statement at hand. */
   private readonly checked: ValueId[] = [];
-  private readonly abandonable = new Set<Body>();
+  private readonly abandonable = new Map<Body, Loop>();
   private faultSources = 0;
 
   constructor(
@@ -65,23 +67,46 @@ class MemoryLowering extends Copier {
   }
 
   protected override copyLoop(loop: Loop, args: readonly ValueId[]): void {
-    if (this.context.mayAbandon(loop)) this.abandonable.add(loop.body);
+    if (!this.context.steadyLoops?.has(loop.label)) this.abandonable.set(loop.body, loop);
     super.copyLoop(loop, args);
   }
 
   protected override copyStatements(body: Body, start?: number, end?: number): boolean {
-    const [checked, faultSources] = [this.checked.length, this.faultSources];
-    let mayFault = false;
-    if (this.abandonable.has(body))
-      appendIntrinsic(this.builder, () => (mayFault ? "if (!clean) { break; }" : ""));
-    const goesOn = super.copyStatements(body, start, end);
-    mayFault = this.faultSources > faultSources;
+    const checked = this.checked.length;
+    const loop = this.abandonable.get(body);
+    const goesOn = loop ? this.copyAbandonable(loop) : super.copyStatements(body, start, end);
     this.checked.length = checked;
     return goesOn;
   }
 
+  /** A thread that has faulted takes the loop's own way out, so what is known of later values still holds. */
+  private copyAbandonable(loop: Loop): boolean {
+    const { builder, faultSources } = this;
+    const { body } = loop;
+    let mayFault = false;
+    const exit = mainExitOf(loop);
+    const place = exit ? body.indexOf(exit) : 0;
+    if (!super.copyStatements(body, 0, place)) return false;
+    if (exit) {
+      const [condition] = this.copiesOf(exit.args);
+      const write: Writer = ([ends], [result]) => `let ${result} = ${ends}${mayFault ? " | !clean" : ""};`;
+      this.bind(exit.args, appendIntrinsic(builder, write, [condition], ["i1"]));
+      super.copyStatements(body, place, place + 1);
+      this.bind(exit.args, [condition]);
+    } else if (!this.context.steadyLoops)
+      appendIntrinsic(builder, () => (mayFault ? "if (!clean) { return; }" : ""));
+    super.copyStatements(body, exit ? place + 1 : 0);
+    mayFault = this.faultSources > faultSources;
+    return false;
+  }
+
   protected override copyInstruction(instruction: Instruction): boolean {
-    const { routes, groups } = this.context.plan;
+    const { routes, groups, decided } = this.context.plan;
+    const truth = decided.get(instruction);
+    if (truth !== undefined) {
+      this.bind(instruction.results, [this.builder.constant("i1", truth)]);
+      return true;
+    }
     const route = routes.get(instruction);
     if (instruction.op === "call") this.faultSources++;
     if (route === undefined) return super.copyInstruction(instruction);

@@ -1,5 +1,5 @@
 /** Takes an address apart, so that it can be put together again as a 32-bit index. */
-import { exactLog2, type Range, type Uniformity, type ValueId } from "@hipts/kernel-ir";
+import { exactLog2, type Range, type RangeFinder, type Uniformity, type ValueId } from "@hipts/kernel-ir";
 
 /** More trailing zeros than any access can use. */
 const MANY_ZEROS = 12;
@@ -30,7 +30,7 @@ export function zerosOfTerms({ terms }: Offset): number {
   return Math.min(MANY_ZEROS, ...terms.map(({ scale, zeros }) => trailingZeros(scale) + zeros));
 }
 
-export function offsetOf(pointer: ValueId, origin: ValueId, facts: Uniformity): Offset {
+export function offsetOf(pointer: ValueId, origin: ValueId, facts: Uniformity, rangeOf: RangeFinder): Offset {
   const terms: Term[] = [];
   let constant = 0n;
   const zerosOf = (value: ValueId): number => facts.shapes[value]?.zeros ?? 0;
@@ -43,13 +43,13 @@ export function offsetOf(pointer: ValueId, origin: ValueId, facts: Uniformity): 
     const isDisjoint = op === "or" && operand !== undefined && operand >> BigInt(zerosOf(args[0])) === 0n;
     if (own !== undefined) constant += scale * own;
     else if ((op === "sext" || op === "zext") && facts.types[args[0]] === "i32") {
-      terms.push({ value: args[0], kind: op, scale, zeros: zerosOf(value), range: facts.ranges[value] });
+      terms.push({ value: args[0], kind: op, scale, zeros: zerosOf(value), range: rangeOf(value) });
     } else if (depth < MAX_DEPTH && (op === "add" || op === "sub" || isDisjoint)) {
       add(args[0], scale, depth + 1);
       add(args[1], op === "sub" ? -scale : scale, depth + 1);
     } else if (operand !== undefined && (op === "shl" || op === "mul")) {
       add(args[0], op === "shl" ? scale << (operand % 64n) : scale * operand, depth);
-    } else terms.push({ value, kind: "wide", scale, zeros: zerosOf(value), range: facts.ranges[value] });
+    } else terms.push({ value, kind: "wide", scale, zeros: zerosOf(value), range: rangeOf(value) });
   };
 
   let base = pointer;

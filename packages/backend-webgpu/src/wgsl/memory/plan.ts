@@ -6,9 +6,12 @@ import {
   type Instruction,
   type IrFunction,
   isPureStatement,
+  type LaunchLimits,
+  type RangeFinder,
   type Statement,
   type Uniformity,
   type ValueType,
+  visitWithBounds,
 } from "@hipts/kernel-ir";
 import type { Shader } from "../shader.ts";
 import type { WordArray } from "./cells.ts";
@@ -22,6 +25,7 @@ export type MemoryInstruction = Instruction & { readonly access: Access };
 export interface AnalysedFunction {
   readonly source: IrFunction;
   readonly facts: Uniformity;
+  readonly limits: LaunchLimits;
 }
 
 export interface DirectRoute {
@@ -41,6 +45,8 @@ export class MemoryPlan {
   readonly routes = new Map<Statement, DirectRoute | Lookup>();
   /** Only direct accesses are in one. */
   readonly groups = new Map<Statement, Group>();
+  /** The conditions that the same bounds settle. */
+  readonly decided = new Map<Statement, number>();
   /** The types of the atomics that are more than an addition whose old value nobody reads. */
   private readonly observed = new Set<ValueType>();
   private readonly lookups = new Map<string, Lookup>();
@@ -55,11 +61,19 @@ export class MemoryPlan {
     /** Whether threads signal each other without barriers, so that no write may linger or be reordered. */
     readonly isOrdered: boolean,
   ) {
-    for (const [fn, { source, facts }] of functions) {
-      const visit = (statement: Statement): void => {
-        if ("access" in statement) this.route(fn, statement, facts);
-      };
-      forEachStatement(source.body, visit, (body) => this.bodies.push(body));
+    for (const [fn, { source, facts, limits }] of functions) {
+      visitWithBounds(source, limits, (statement, rangeOf) => {
+        if ("access" in statement) this.route(fn, statement, facts, rangeOf);
+        const [result] = statement.results;
+        const range =
+          source.types[result] === "i1" && isPureStatement(statement) ? rangeOf(result) : undefined;
+        if (range && range[0] === range[1]) this.decided.set(statement, range[0]);
+      });
+      forEachStatement(
+        source.body,
+        () => {},
+        (body) => this.bodies.push(body),
+      );
     }
     for (const array of layout.arrays.values()) {
       array.contended ||= isOrdered;
@@ -79,7 +93,7 @@ export class MemoryPlan {
     return route instanceof Lookup ? route.cells.arrays : [route.home.array];
   }
 
-  private route(fn: number, instruction: MemoryInstruction, facts: Uniformity): void {
+  private route(fn: number, instruction: MemoryInstruction, facts: Uniformity, rangeOf: RangeFinder): void {
     const { op, args, access, results } = instruction;
     const origin = args[args.length - 1];
     const writes = op !== "load";
@@ -89,7 +103,9 @@ export class MemoryPlan {
       object !== undefined && typeof home === "object" && !(writes && object.kind === "arguments");
     this.routes.set(
       instruction,
-      isDirect ? { object, home, offset: offsetOf(args[0], origin, facts) } : this.lookUp(fn, origin, writes),
+      isDirect
+        ? { object, home, offset: offsetOf(args[0], origin, facts, rangeOf) }
+        : this.lookUp(fn, origin, writes),
     );
     for (const array of this.arraysOf(instruction)) {
       array.writable ||= writes;

@@ -32,8 +32,8 @@ export interface ThreadPlan {
   /** Whether the kernel is cut into regions, because its barriers cannot stay as they are. */
   readonly hasRegions: boolean;
   readonly divergent: ReadonlySet<Statement>;
-  /** The loops that decide whether a barrier is reached, which no thread may leave on its own. */
-  readonly steadyLoops: ReadonlySet<Label>;
+  /** If barriers stay as they are: the loops that the block goes round together, which no thread may leave alone. */
+  readonly steadyLoops: ReadonlySet<Label> | undefined;
   /** Whether a barrier that stays as it is may depend on arithmetic on doubles. */
   readonly isSteeredByDoubles: boolean;
 }
@@ -73,8 +73,8 @@ export function planThreads(shader: Shader, { body }: IrFunction, facts: Uniform
   const leavesDoubles = ({ args, results }: Statement): boolean =>
     facts.types[args[0]] === "f64" &&
     results.some((result) => facts.types[result] !== "f64" && facts.shapes[result]?.spread === Spread.Block);
-  const steady = !keepsBarriers ? [] : loops.filter((loop) => !divergent.has(loop));
-  const steadyLoops = new Set(steady.map(({ label }) => label));
+  const steady = loops.filter((loop) => !divergent.has(loop));
+  const steadyLoops = keepsBarriers ? new Set(steady.map(({ label }) => label)) : undefined;
   return {
     threads,
     invocations: Math.ceil(threads / turns),
