@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { parse } from "node:path";
 import { parseArgs } from "node:util";
 import { buildProgram, createCompiler, type ProgramSource } from "@hipts/compiler";
@@ -15,6 +15,7 @@ const OPTIONS = {
   include: { type: "string", short: "I", multiple: true },
   define: { type: "string", short: "D", multiple: true },
   std: { type: "string" },
+  genco: { type: "string" },
 } as const;
 
 /** Flags that a compiler's command line has, and that change nothing here. */
@@ -67,6 +68,8 @@ export async function run(commandLine: string[]): Promise<number> {
   const backendName = values.backend ?? (check ? "sim" : process.env.HIPTS_BACKEND || "sim");
   if (check && backendName !== "sim")
     misuse(`only the simulator can check kernels, and "${backendName}" was named`);
+  if (values.genco !== undefined && (files.length > 1 || backendName === "rocm"))
+    misuse("--genco takes one source file, and for a real GPU the vendor's compiler must do it");
   const sources = await Promise.all(files.map(readSource));
 
   if (backendName === "rocm") {
@@ -75,6 +78,12 @@ export async function run(commandLine: string[]): Promise<number> {
   }
   try {
     const defines = Object.fromEntries(define.map(parseDefine));
+    if (values.genco !== undefined) {
+      const [{ fileName, text }] = sources;
+      const options = { fileName, includeDirs, defines, std, optimize: !check, dataModel: "ILP32" } as const;
+      await writeFile(values.genco, (await createCompiler().compile(text, options)).code);
+      return 0;
+    }
     const backend = await loadBackend(backendName);
     const program = await buildProgram(sources, { includeDirs, defines, std, optimize: !check });
     const { dir, name } = parse(files[0]);

@@ -61,6 +61,23 @@ test("arguments, streams, files, the environment and the exit code are a native 
   expect(readFileSync(join(folder, "out.txt"), "utf8")).toBe("-O3");
 });
 
+test("--genco writes kernels that a program can load", () => {
+  const folder = scratchFolder({
+    "kernels.hip": 'extern "C" __global__ void show(long* none, int n) { printf("%d\\n", n * SCALE); }',
+    "main.hip": `int main() {
+      hipModule_t module;
+      hipFunction_t show;
+      struct { long* none; int n; } packed = {nullptr, 7};
+      size_t size = sizeof packed;
+      void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+      return hipModuleLoad(&module, "kernels.co") || hipModuleGetFunction(&show, module, "show") ||
+        hipModuleLaunchKernel(show, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra) || hipDeviceSynchronize();
+    }`,
+  });
+  expect(hipts(folder, ["--genco", "kernels.co", "-DSCALE=6", "kernels.hip"]).status).toBe(0);
+  expect(hipts(folder, ["main.hip"])).toMatchObject({ status: 0, stdout: "42\n", stderr: "" });
+});
+
 test("Ctrl-C ends it", async () => {
   const child = spawn(process.execPath, [cli, "run", ...COMMAND], { cwd: scratchFolder(FILES) });
   await once(child.stdout, "data");

@@ -66,6 +66,19 @@ struct cudaGraphExecUpdateResultInfo {
   cudaGraphNode_t errorFromNode;
 };
 
+// HIP has no such limits, so asking for one fails as on a device that lacks the feature.
+#define cudaLimitDevRuntimeSyncDepth ((hipLimit_t)3)
+#define cudaLimitDevRuntimePendingLaunchCount ((hipLimit_t)4)
+#define cudaLimitMaxL2FetchGranularity ((hipLimit_t)5)
+#define cudaLimitPersistingL2CacheSize ((hipLimit_t)6)
+
+// HIP refuses these. In CUDA they do nothing unless a profiler is attached.
+inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
+inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+
+/** No line of the cache persists, so there is nothing to reset. */
+inline cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
+
 // Forms that only CUDA has. Through the macros, these overload HIP's functions.
 
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) { return hipEventCreateWithFlags(event, flags); }

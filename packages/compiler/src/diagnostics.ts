@@ -20,6 +20,10 @@ const MISSING_LIBRARIES: readonly (readonly [header: RegExp, what: string])[] = 
   [/^(GL|GLFW|EGL|vulkan)\/|_interop\.h$/, "graphics interoperation is"],
 ];
 
+/** Clang's complaints about a name of the texture and surface API. */
+const TEXTURE_ERROR =
+  /^(.*error: )(?=.*(?:undeclared identifier|template|unknown type name)).*?'(tex(?:[123]D|Cubemap)\w*|surf(?:[123]D|Cubemap)\w*|texture|surface|(?:cuda|hip)CreateChannelDesc\w*|CU(?:tex|surf)(?:Object|ref))'.*/gm;
+
 /** Clang's messages as users should see them. */
 export function presentLog(stderr: string): string {
   return stderr
@@ -33,6 +37,7 @@ export function presentLog(stderr: string): string {
       const what = MISSING_LIBRARIES.find(([pattern]) => pattern.test(header))?.[1];
       return what ? `${message}: ${what} not supported by hipts` : message;
     })
+    .replace(TEXTURE_ERROR, "$1'$2': textures and surfaces are not supported by hipts")
     .trimEnd();
 }
 

@@ -26,8 +26,9 @@ const PARTS = {
   ATOMICS: /atomic/i,
   WARP: /\b__(shfl|ballot|any|all|uni|match|reduce|activemask|syncwarp|lanemask)/,
   VECTORS: /(char|short|int|long|float|double)[1-4]\b|HIP_vector_type/,
-  MATH: new RegExp(`\\b(__)?(${MATH_PREFIXES.split(/\s+/).join("|")})`),
+  MATH: new RegExp(`\\b(__|__builtin_)?(${MATH_PREFIXES.split(/\s+/).join("|")})`),
   ROUNDING: /_r[nzud]\b|_as_|__double2|2double\b/,
+  PACKED: /\b__v[a-z]+[24]\b/,
   HOST: /\b(hip(?!Thread|Block|Grid)|cuda|cu)[A-Z]|<<<|\b(main|std|new|delete|virtual|malloc|free|clock_t)\b/,
 };
 

@@ -143,6 +143,11 @@ describe("messages", () => {
   test.each([
     ["#include <cublas_v2.h>", {}, /'cublas_v2.h' file not found: BLAS .* not supported/],
     ["#include <thrust/sort.h>", {}, /Thrust is not supported/],
+    [
+      "texture<float, 2> old; __device__ float f(hipTextureObject_t t) { return tex2D<float>(t, 0, 0); }",
+      {},
+      /'texture': textures and surfaces are not supported.*'tex2D': textures/s,
+    ],
     [EMPTY, { instantiate: ["gemm<32>"] }, /^<instantiate>:1:\d+: error: .*'gemm'/],
     [EMPTY, { std: "c++99" }, /invalid value 'c\+\+99'/],
     [Buffer.from(`\uFEFF${EMPTY}`, "utf16le"), {}, /UTF-16/],

@@ -44,7 +44,7 @@ describe("fitting the forced header to a source", () => {
   test("only the parts that no text mentions are left out", () => {
     const sources = { "a.hip": '#include "b.h" // atomicAdd', "b.h": "float4 v = OPERATION(1);" };
     expect(Object.keys(omissionDefines(sources, ["expf"]))).toEqual(
-      ["ATOMICS", "WARP", "ROUNDING", "HOST"].map((part) => `__HIPTS_WITHOUT_${part}`),
+      ["ATOMICS", "WARP", "ROUNDING", "PACKED", "HOST"].map((part) => `__HIPTS_WITHOUT_${part}`),
     );
   });
 

@@ -28,6 +28,12 @@
 #ifndef __HIPTS_WITHOUT_MATH
 #include <hipts/math.h>
 #include <hipts/math/c_macros.h>
+#if __HIPTS_ON_DEVICE
+#include <hipts/generated/math_builtins.h>
+#endif
+#endif
+#ifndef __HIPTS_WITHOUT_PACKED
+#include <hipts/packed_integers.h>
 #endif
 
 #include <assert.h>

@@ -11,17 +11,13 @@ import {
 } from "@hipts/core";
 
 /** What CUDA has only in its driver API. Programs use names such as `cudaInit` for functions of their own. */
-const DRIVER_ONLY =
+export const DRIVER_ONLY =
   /^hip(Init$|Ctx|Module|Link|DevicePrimaryCtx|Device(Get|GetName|GetUuid|TotalMem|ComputeCapability)$|Memcpy[ADH]to[ADH]|MemsetD\d|Mem(Address|AllocHost|AllocPitch|Create|Map|Unmap|Release|GetAddressRange|[GS]etAccess|GetAllocation))/;
 
-/** What CUDA lacks altogether. */
-const HIP_ONLY = /^hip(Drv|Ext[A-Z]|Hcc|Host(Malloc|Free)|DeviceMalloc|ApiName|MemcpyWithStream)/;
+/** What CUDA lacks altogether, or has with another effect. */
+const HIP_ONLY = /^hip(Profiler|Drv|Ext[A-Z]|Hcc|Host(Malloc|Free)|DeviceMalloc|ApiName|MemcpyWithStream)/;
 
-/** Functions that the driver API shares with the runtime API, with the same parameters. */
-const SHARED_WITH_DRIVER =
-  /^hip(DriverGetVersion|DeviceGetAttribute|DeviceCanAccessPeer|MemGetInfo|FuncGetAttribute|(Stream|Event)(Destroy|Query|Synchronize)|StreamWaitEvent|EventRecord|EventElapsedTime)$/;
-
-function apiNames(): string[] {
+export function apiNames(): string[] {
   const members = Object.keys(API_ENUMS).flatMap((name) => enumMembers(name).map(([member]) => member));
   const named = Object.keys({
     ...API_ENUMS,
@@ -33,11 +29,6 @@ function apiNames(): string[] {
   return [...API_FUNCTION_NAMES, ...API_STRUCT_NAMES, ...named, ...members];
 }
 
-/** `hipDeviceAttributeMaxBlockDimX` gives `MAX_BLOCK_DIM_X` after `hipDeviceAttribute`. */
-function upperSnakeCase(name: string): string {
-  return name.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase();
-}
-
 export function runtimeNames(): string[] {
   return apiNames()
     .filter((name) => /^hip[A-Z]/.test(name) && !DRIVER_ONLY.test(name) && !HIP_ONLY.test(name))
@@ -47,20 +38,8 @@ export function runtimeNames(): string[] {
     );
 }
 
-export function driverNames(): string[] {
-  const functions = API_FUNCTION_NAMES.filter(
-    (name) => DRIVER_ONLY.test(name) || SHARED_WITH_DRIVER.test(name),
-  );
-  const renamed = (enumName: string, from: string, to: string): string[] =>
-    enumMembers(enumName)
-      .filter(([member]) => member.startsWith(from))
-      .map(([member]) => `#define ${to}${upperSnakeCase(member.slice(from.length))} ${member}`);
-  return [
-    ...functions.map((name) => `#define ${name.replace(/^hip/, "cu")} ${name}`),
-    ...renamed("hipError_t", "hipError", "CUDA_ERROR_"),
-    ...renamed("hipDeviceAttribute_t", "hipDeviceAttribute", "CU_DEVICE_ATTRIBUTE_"),
-    ...apiNames()
-      .filter((name) => name.startsWith("HIP_"))
-      .map((name) => `#define ${name.replace(/^HIP/, "CU")} ${name}`),
-  ];
+export function nvrtcNames(): string[] {
+  return apiNames()
+    .filter((name) => /^hiprtc(?!Link|JIT)|^HIPRTC_(SUCCESS|ERROR)/.test(name))
+    .map((name) => `#define ${name.replace(/^hip/, "nv").replace(/^HIP/, "NV")} ${name}`);
 }

@@ -29,10 +29,12 @@ function withDefault(declaration: string, value: string | undefined): string {
   return value === undefined ? declaration : `${declaration} = ${value}`;
 }
 
+export function declareParameter(parameter: ApiParameter): string {
+  return withDefault(`${parameter.cType} ${parameter.name}`, defaultOf(parameter));
+}
+
 export function declareFunction({ name, cReturnType, parameters }: ApiFunction): string {
-  const list = parameters.map((parameter) =>
-    withDefault(`${parameter.cType} ${parameter.name}`, defaultOf(parameter)),
-  );
+  const list = parameters.map(declareParameter);
   return `${cReturnType} ${name}(${list.join(", ")});`;
 }
 

@@ -1,6 +1,8 @@
 import { API_FUNCTION_NAMES, apiFunction } from "@hipts/core";
 import { type FileSystem, memoryFiles, overlayFiles } from "../clang/files.ts";
-import { driverNames, runtimeNames } from "./cuda-names.ts";
+import { builtinMacros } from "./builtins.ts";
+import { driverFunctions, driverNames } from "./cuda-driver.ts";
+import { nvrtcNames, runtimeNames } from "./cuda-names.ts";
 import { declareFunction, defineOverload } from "./functions.ts";
 import { declareConstants, declareNamedTypes, defineStructs } from "./types.ts";
 
@@ -26,7 +28,9 @@ export function withHostApi(handwritten: FileSystem): FileSystem {
     ]),
     "hipts/generated/hiprtc.h": header([...declareNamedTypes(isHiprtc), ...declareFunctions(isHiprtc)]),
     "hipts/generated/cuda_runtime_names.h": header(runtimeNames()),
-    "hipts/generated/cuda_driver_names.h": header(driverNames()),
+    "hipts/generated/cuda_driver_names.h": header([...driverNames(), ...driverFunctions()]),
+    "hipts/generated/nvrtc_names.h": header(nvrtcNames()),
+    "hipts/generated/math_builtins.h": header(builtinMacros()),
   };
   return overlayFiles(memoryFiles(generated), handwritten);
 }
