@@ -1,5 +1,6 @@
 /** The math functions against JavaScript's, in units in the last place, with the bounds that HIP documents. */
 import { defineCases } from "../../case.ts";
+import type { Fixture } from "../../fixture.ts";
 
 interface Subject {
   /** How far the result may be from the correctly rounded one. */
@@ -188,24 +189,48 @@ const source = Object.entries(TYPES)
   )
   .join("\n");
 
-export const mathCases = defineCases("math", { kernels: { source } }, (test) => {
-  for (const [name, { ulps, inputs, reference }] of Object.entries(SUBJECTS)) {
-    test(name, { params: { type: ["float", "double"] } }, async (t, { type }) => {
-      const { Elements, digits, least, referenceUlps } = TYPES[type];
-      const values = new Elements(inputs.flat());
-      const out = t.gpu.upload(new Elements(inputs.length));
-      const shape = { grid: Math.ceil(out.length / 64), block: 64 };
-      t.kernel(`${name}_${type}`).launch(shape, t.gpu.upload(values), out, out.length);
+/** Adapters may take these for zero, so they have a case of their own. */
+function isSubnormalFloat(value: number): boolean {
+  return Math.fround(value) !== 0 && Math.abs(value) < 2 ** -126;
+}
 
-      const expected = new Elements(inputs.map((_, i) => reference(values[2 * i], values[2 * i + 1])));
-      const isClose = (actual: number, wanted: number): boolean => {
-        if (!Number.isFinite(wanted) || wanted === 0) return Object.is(actual, wanted);
-        const ulp = Math.max(2 ** (Math.floor(Math.log2(Math.abs(wanted))) + 1 - digits), least);
-        return Math.abs(actual - wanted) <= (ulps && ulps + referenceUlps) * ulp;
-      };
-      const results = await out.read();
-      const bad = results.findIndex((actual, i) => !isClose(actual, expected[i]));
-      t.ok(bad < 0, `${name}(${inputs[bad]}) is ${results[bad]}, close to ${expected[bad]}`);
-    });
+async function checkFunction(
+  t: Fixture,
+  name: string,
+  type: keyof typeof TYPES,
+  subnormal: boolean,
+): Promise<void> {
+  const { ulps, inputs: rows, reference } = SUBJECTS[name];
+  const { Elements, digits, least, referenceUlps } = TYPES[type];
+  const inputs = rows.filter((row) => {
+    const [x, y] = new Elements(row);
+    return subnormal === (type === "float" && [x, y, reference(x, y)].some(isSubnormalFloat));
+  });
+  if (inputs.length === 0) return;
+  const values = new Elements(inputs.flat());
+  const out = t.gpu.upload(new Elements(inputs.length));
+  const shape = { grid: Math.ceil(out.length / 64), block: 64 };
+  t.kernel(`${name}_${type}`).launch(shape, t.gpu.upload(values), out, out.length);
+
+  const expected = new Elements(inputs.map((_, i) => reference(values[2 * i], values[2 * i + 1])));
+  const isClose = (actual: number, wanted: number): boolean => {
+    if (!Number.isFinite(wanted) || wanted === 0) return Object.is(actual, wanted);
+    const ulp = Math.max(2 ** (Math.floor(Math.log2(Math.abs(wanted))) + 1 - digits), least);
+    return Math.abs(actual - wanted) <= (ulps && ulps + referenceUlps) * ulp;
+  };
+  const results = await out.read();
+  const bad = results.findIndex((actual, i) => !isClose(actual, expected[i]));
+  t.ok(bad < 0, `${name}(${inputs[bad]}) is ${results[bad]}, close to ${expected[bad]}`);
+}
+
+export const mathCases = defineCases("math", { kernels: { source } }, (test) => {
+  for (const name of Object.keys(SUBJECTS)) {
+    test(name, { params: { type: ["float", "double"] as const } }, (t, { type }) =>
+      checkFunction(t, name, type, false),
+    );
   }
+
+  test("subnormal-floats", async (t) => {
+    for (const name of Object.keys(SUBJECTS)) await checkFunction(t, name, "float", true);
+  });
 });
