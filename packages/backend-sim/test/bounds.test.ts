@@ -1,6 +1,6 @@
 import { createCompiler } from "@hipts/compiler";
 import { open } from "@hipts/core";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { simulator } from "../src/index.ts";
 
 const LENGTH = 100;
@@ -85,7 +85,8 @@ const kernels = Object.entries(CASES).map(
 
 const compiler = createCompiler();
 const gpu = await open({ backend: simulator, compiler });
-const module = await gpu.compile(OPENING + kernels.join("\n"), { fileName: "bounds.hip" });
+const source = OPENING + kernels.join("\n");
+const module = await gpu.compile(source, { fileName: "bounds.hip" });
 const [below, target, above, zeros] = [0, 1, 2, 3].map(() => gpu.zeros(Int32Array, LENGTH));
 afterAll(() => Promise.all([gpu.close(), compiler.close()]));
 
@@ -113,3 +114,21 @@ test("two private arrays have different addresses", async () => {
   (await gpu.compile(source)).kernel("compare").launch({ grid: 1, block: 1 }, target, zeros);
   expect((await target.read())[0]).toBe(3);
 });
+
+test.each(["consecutive", "scattered", "rows", "uniform"])(
+  "%s: null, freed and made-up pointers fault",
+  async (name) => {
+    const early = await open({ backend: simulator, compiler });
+    onTestFinished(() => early.close());
+    // Allocated before any launch, so it lies below the workers' own memory.
+    const [freed, indices] = [early.hip.hipMalloc(4096), early.zeros(Int32Array, LENGTH)];
+    await early.hip.hipFree(freed);
+    const kernel = (await early.compile(source, { fileName: "bounds.hip" })).kernel(`${name}_`);
+    for (const pointer of [null, freed, 70_000, 2 ** 32 - 4096, 2 ** 40]) {
+      kernel.launch({ grid: 1, block: THREADS }, pointer, indices, 1);
+      await expect(early.synchronize(), `pointer ${pointer}`).rejects.toMatchObject({
+        name: "hipErrorIllegalAddress",
+      });
+    }
+  },
+);

@@ -75,7 +75,9 @@ export class Bounds {
     const { fn } = this.gang;
     const [step, constant] = [Number(scale), Number(this.offset.constant)];
     const least = Math.max(Math.ceil(-constant / step), extend === "u" ? 0 : -Infinity) + 0;
-    const room = fn.op("i64.sub", this.extent.size, this.extent.lead);
+    const { size, lead } = this.extent;
+    // An origin that is in no allocation has an empty extent, at any distance from it.
+    const room = fn.select(fn.op("i64.le_u", lead, size), fn.op("i64.sub", size, lead), fn.integer("i64", 0));
     const spare = this.atLeastZero(fn.op("i64.add", room, step - span - constant - least * step));
     const count = fn.op("i64.div_u", spare, step);
     const capped = fn.select(fn.op("i64.lt_u", count, 2 ** 30), count, fn.integer("i64", 2 ** 30));
