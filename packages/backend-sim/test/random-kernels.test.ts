@@ -36,7 +36,14 @@ test.each(batches)("random kernels of batch %i agree with JavaScript", async (ba
   const warpSize = batch % 2 ? 64 : 32;
   const gpu = await open({ backend: simulator, warpSize });
   try {
-    const module = await gpu.load((await compiler.compile(source, { optimize: batch % 3 !== 2 })).code);
+    const module = await gpu.load(
+      (
+        await compiler.compile(source, {
+          optimize: batch % 3 !== 2,
+          dataModel: batch % 4 === 3 ? "ILP32" : "LP64",
+        })
+      ).code,
+    );
     const uploaded = gpu.upload(input);
     for (const seed of seeds) {
       for (const round of [0, 1, 2]) {

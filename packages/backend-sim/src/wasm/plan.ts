@@ -162,7 +162,9 @@ function prepare(module: KernelModule, kernelIndex: number, variant: KernelVaria
   let observesWavefront = false;
   let statements = 0;
   for (const index of reached) {
-    const fn = attachOrigins(specialise(module.functions[index], variant));
+    const fn = attachOrigins(
+      specialise(module.functions[index], { ...variant, pointerBytes: module.pointerBytes }),
+    );
     functions.set(index, fn);
     forEachStatement(fn.body, (statement) => {
       statements++;

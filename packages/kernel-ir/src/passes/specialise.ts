@@ -1,4 +1,4 @@
-import type { Instruction, ValueId } from "../instructions.ts";
+import type { ArithmeticOp, Instruction, ValueId } from "../instructions.ts";
 import type { IrFunction, Loop } from "../module.ts";
 import { forEachStatement } from "../statements.ts";
 import { Builder } from "./builder.ts";
@@ -9,6 +9,7 @@ import { evaluate } from "./evaluate.ts";
 export interface LaunchShape {
   readonly block: readonly [number, number, number];
   readonly warpSize: number;
+  readonly pointerBytes?: 4 | 8;
 }
 
 const MAX_UNROLLED_ROUNDS = 12;
@@ -38,7 +39,7 @@ class Specialiser extends Copier {
   }
 
   protected override copyInstruction(instruction: Instruction): boolean {
-    const value = this.launchValue(instruction);
+    const value = instruction.op === "ptradd" ? this.joinIndices(instruction) : this.launchValue(instruction);
     if (value === undefined) return super.copyInstruction(instruction);
     this.bind(instruction.results, [value]);
     return true;
@@ -54,6 +55,31 @@ class Specialiser extends Copier {
     this.bind(loop.results, args);
     while (this.copyStatements(loop.body, 0, latch))
       this.bind(loop.results, this.copiesOf(loop.body[latch].args));
+  }
+
+  /** With 32-bit pointers LLVM turns `p[a + b]` into two steps. One index is cheaper to check and to predict. */
+  private joinIndices({ args }: Instruction): ValueId | undefined {
+    const { builder } = this;
+    const [pointer, bytes] = this.copiesOf(args);
+    const inner = builder.definitionOf(pointer);
+    if (this.shape.pointerBytes !== 4 || inner?.op !== "ptradd") return undefined;
+    const [first, second] = [inner.args[1], bytes].map((offset) => {
+      const scaling = builder.definitionOf(offset);
+      const scaled =
+        (scaling?.op === "shl" || scaling?.op === "mul") && builder.bitsOf(scaling.args[1]) !== undefined;
+      const extension = scaled ? builder.definitionOf(scaling.args[0]) : scaling;
+      if (extension?.op !== "sext" || builder.types[extension.args[0]] !== "i32") return undefined;
+      return {
+        index: extension.args[0],
+        op: scaled ? scaling.op : undefined,
+        by: scaled ? scaling.args[1] : undefined,
+      };
+    });
+    if (!first || !second || first.op !== second.op || first.by !== second.by) return undefined;
+    const index = builder.arithmetic("sext", [builder.arithmetic("add", [first.index, second.index])], "i64");
+    const offset =
+      first.by === undefined ? index : builder.arithmetic(first.op as ArithmeticOp, [index, first.by]);
+    return builder.arithmetic("ptradd", [inner.args[0], offset]);
   }
 
   private launchValue(instruction: Instruction): ValueId | undefined {
