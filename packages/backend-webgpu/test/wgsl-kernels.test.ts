@@ -9,6 +9,7 @@ const FAULTS = {
   wideIndex: { code: "p[(size_t)(t == 9) * k << 32] = 1;", good: 0, bad: 1, thread: 9 },
   scaledIndex: { code: "((int(*)[4])p)[(t == 3) * k][1] = 1;", good: 24, bad: 2 ** 30, thread: 3 },
   lastByte: { code: "((char*)p)[t + k] = 1;", good: 336, bad: 337, thread: 63 },
+  misaligned: { code: "if (k) *(short*)((char*)p + 3) = 1;", good: 0, bad: 1, thread: 0, threads: 1 },
   endlessLoop: {
     code: "if (t == 5) for (size_t i = 0; i != k; i++) p[i] ^= i;",
     good: 100,
@@ -145,11 +146,11 @@ describe.runIf(usable).each([true, false])("with optional features: %s", (option
   if (!optionalFeatures) return;
 
   test.each(Object.keys(FAULTS))("%s faults, with its line and thread, and harms nothing", async (name) => {
-    const { good, bad, thread, error = "hipErrorIllegalAddress", line } = FAULTS[name];
+    const { good, bad, thread, error = "hipErrorIllegalAddress", line, threads = 64 } = FAULTS[name];
     const [below, target, above] = [0, 1, 2].map(() => gpu.zeros(Int32Array, 100));
-    launch(`${name}_`, 1, 64, target, good);
+    launch(`${name}_`, 1, threads, target, good);
     await gpu.synchronize();
-    launch(`${name}_`, 1, 64, target, bad);
+    launch(`${name}_`, 1, threads, target, bad);
     const place = `kernels.hip:${line ?? 2 + Object.keys(FAULTS).indexOf(name)}, block (0, 0, 0), thread (${thread}, 0, 0)`;
     await expect(gpu.synchronize()).rejects.toMatchObject({
       name: error,

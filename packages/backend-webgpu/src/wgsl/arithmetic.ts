@@ -84,6 +84,7 @@ const ROUNDED_FLOATS: Forms = { fdiv: (a, b) => `${a} / ${b}`, sqrt: (a) => `sqr
 
 /** Optimisers take a value to equal itself even where the hardware knows better. */
 const TRUSTED_FLOATS: Forms = {
+  fdiv: (a, b) => `f32_quick_fdiv(${a}, ${b})`,
   fneg: (a) => `-${a}`,
   fabs: (a) => `abs(${a})`,
   fmin: (a, b) => `min(${a}, ${b})`,

@@ -31,6 +31,16 @@ fn f32_fdiv(a: f32, b: f32) -> f32 {
   let refined = fma(fma(-divisor, rough, dividend), reciprocal, rough);
   return select(rough, refined, f32_is_normal(refined));
 }
+// Zero, infinity and the largest divisors all lead to a result that is zero or NaN.
+fn f32_quick_fdiv(a: f32, b: f32) -> f32 {
+  let reciprocal = 1.0f / b;
+  let rough = a * reciprocal;
+  var refined = fma(fma(-b, rough, a), reciprocal, rough);
+  if (!(abs(refined) > 0.0f)) {
+    refined = f32_fdiv(a, b);
+  }
+  return refined;
+}
 fn f32_sqrt(a: f32) -> f32 {
   let reciprocal = inverseSqrt(a);
   let rough = a * reciprocal;

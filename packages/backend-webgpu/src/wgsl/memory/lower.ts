@@ -157,7 +157,7 @@ class MemoryLowering extends Copier {
     const { indices } = this;
     return access.bytes >= 4
       ? undefined
-      : indices.apply("shl", indices.apply("and", place, { constant: 3 }), { constant: 3 });
+      : indices.apply("shl", indices.apply("and", place, { constant: 4 - access.bytes }), { constant: 3 });
   }
 
   private index(instruction: MemoryInstruction, route: DirectRoute, group: Group): Target {
@@ -172,7 +172,7 @@ class MemoryLowering extends Copier {
         from: { ...from, unit: condition.unit },
       });
     const isValid = conditions.at(-1)?.holds ?? builder.constant("i1", 1);
-    const isGuarded = instruction.op === "atomic" || (instruction.op === "store" && array.outlivesLaunch);
+    const isGuarded = instruction.op !== "load" && array.outlivesLaunch;
     const safe = isGuarded
       ? position
       : builder.arithmetic("select", [isValid, position, builder.constant("i32", 0)], "i32");
