@@ -65,8 +65,8 @@ export interface AdapterTraits {
   /** On a CPU, `/` and `sqrt` round correctly and compiling is slow. On a GPU their results are refined. */
   readonly inSoftware: boolean;
   /**
-   * Whether the driver is known to compare NaN as IEEE 754 says, to round `fma` once, and to leave the order of
-   * sums and products alone. Otherwise the shader sees to that itself.
+   * Whether the driver is known to compare NaN as IEEE 754 says, to round `fma` once, and to regroup sums and
+   * products only where something cancels. Otherwise the shader sees to that itself.
    */
   readonly followsIeee: boolean;
 }

@@ -24,6 +24,7 @@ __global__ void tiles(const float* in, float* out, int rounds) {
   out[threadIdx.x] = total;
 }
 __global__ void fused(float* x) { x[0] = fmaf(x[1], x[2], x[3]); }
+__global__ void fusedTiny(float* x) { x[0] = fmaf(x[1], x[1], 0x1p-100f) == 2 && fmaf(x[1], x[1], -0x1p-100f) == 1; }
 __global__ void widened(float* x) { x[0] = double(x[1]) * x[2] + x[3]; }
 __global__ void probing(int* keys, int key) { for (int i = key; atomicCAS(keys + i % 64, 0, key) != 0; ) i++; }
 __global__ void chosen(int* a, int* b, int** unused) { (threadIdx.x & 1 ? a : b)[0] = 1; }
@@ -98,7 +99,7 @@ test("barriers under uniform control stay, and a shuffle is the subgroup's", () 
 });
 
 test("fmaf is one instruction where that rounds once, but the same sum in doubles is not", () => {
-  expect(emit("fused").code).not.toContain("f64_");
+  for (const name of ["fused", "fusedTiny"]) expect(emit(name).code).not.toContain("f64_");
   expect(emit("fused", { followsIeee: false }).code).toContain("f64_fmul");
   expect(emit("widened").code).toContain("f64_fmul");
 });

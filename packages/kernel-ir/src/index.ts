@@ -17,6 +17,7 @@ export * from "./passes/origins.ts";
 export * from "./passes/regions.ts";
 export * from "./passes/rewrite.ts";
 export * from "./passes/specialise.ts";
+export * from "./passes/unroll.ts";
 export * from "./passes/yields.ts";
 export * from "./print.ts";
 export * from "./statements.ts";

@@ -1,12 +1,16 @@
 /** Runs the passes that come before any decision about memory, on a kernel and the functions that it calls. */
 import {
   attachOrigins,
+  findDefinitions,
   forEachStatement,
   type IrFunction,
   type KernelModule,
   type LaunchShape,
+  type Loop,
+  mainExitOf,
   specialise,
   stronglyConnected,
+  unrollLoops,
 } from "@hipts/kernel-ir";
 import type { KernelFacts, KernelVariant, Root } from "../kernel-abi.ts";
 import { fuseMultiplyAdds } from "./fused.ts";
@@ -19,6 +23,12 @@ import { simplify } from "./simplify.ts";
 const BYTES_PER_CALL = 64;
 const LEAST_DEPTH = 32;
 const GREATEST_DEPTH = 4096;
+
+const UNROLLED_ROUNDS = 4;
+const UNROLLED_SIZE = 48;
+const NEVER_UNROLLED: ReadonlySet<string> = new Set(
+  "loop call printf barrier warpBarrier ballot shuffle".split(" "),
+);
 
 /** Functions that call each other. */
 export interface Cycle {
@@ -80,8 +90,21 @@ export function prepare(module: KernelModule, kernel: number, variant?: Variant)
   return { functions, cycles };
 }
 
+/** A GPU's driver unrolls a loop itself unless checks stay in it, as they do if its end is not a constant. */
 function tune(source: IrFunction, variant: Variant): IrFunction {
-  return specialise(variant.adapter.followsIeee ? fuseMultiplyAdds(source) : source, variant);
+  const specialised = specialise(variant.adapter.followsIeee ? fuseMultiplyAdds(source) : source, variant);
+  if (variant.adapter.inSoftware) return specialised;
+  const definitions = findDefinitions([specialised.body]);
+  const isWanted = (loop: Loop, size: number): boolean => {
+    const test = definitions[mainExitOf(loop)?.args[0] ?? -1];
+    let [loads, isCheap] = [false, size <= UNROLLED_SIZE];
+    forEachStatement(loop.body, ({ op, results }) => {
+      loads ||= op === "load";
+      isCheap &&= !NEVER_UNROLLED.has(op) && specialised.types[results[0]] !== "f64";
+    });
+    return loads && isCheap && !test?.args.some((arg) => definitions[arg]?.op === "const");
+  };
+  return unrollLoops(specialised, { rounds: UNROLLED_ROUNDS, isWanted });
 }
 
 function depthLimit(members: readonly IrFunction[], stackBytes: number): number {

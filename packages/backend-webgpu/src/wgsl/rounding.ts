@@ -5,6 +5,7 @@
  */
 import {
   type Body,
+  FLOAT_COMPARE_OPS,
   forEachStatement,
   type LocationId,
   type Statement,
@@ -12,8 +13,11 @@ import {
   type ValueType,
 } from "@hipts/kernel-ir";
 
+import { FMA } from "./fused.ts";
+
 const SUMS: ReadonlySet<string> = new Set(["fadd", "fsub"]);
 const PRODUCTS: ReadonlySet<string> = new Set(["fmul", "fdiv"]);
+const COMPARISONS: ReadonlySet<string> = new Set(FLOAT_COMPARE_OPS);
 const SEARCH_DEPTH = 2;
 
 /** The `f32` results that must be rounded and then taken as they are. */
@@ -41,6 +45,13 @@ export function findProtectedFloats(
   const otherwiseUsed = new Set<ValueId>();
   forEachStatement(body, ({ op, args, results, at }) => {
     if (!SUMS.has(op) && op !== "fneg") for (const arg of args) otherwiseUsed.add(arg);
+    for (const arg of args) {
+      // A comparison would have the constant in a sum moved to its other side.
+      const isCompared =
+        COMPARISONS.has(op) && SUMS.has(opOf(arg)) && operandsOf(arg).some((each) => opOf(each) === "const");
+      if (types[arg] === "f32" && (isCompared || (opOf(arg) === FMA && op !== FMA && op !== "printf")))
+        protectedFloats.add(arg);
+    }
     const family = SUMS.has(op) ? SUMS : PRODUCTS.has(op) ? PRODUCTS : undefined;
     if (family === undefined || types[results[0]] !== "f32") return;
     const [left, right] = args.map((arg) => partsOf(arg, family, SEARCH_DEPTH));

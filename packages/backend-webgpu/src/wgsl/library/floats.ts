@@ -21,20 +21,24 @@ fn f32_fmin(a: f32, b: f32) -> f32 {
 fn f32_fmax(a: f32, b: f32) -> f32 {
   return select(select(max(a, b), a, f32_is_nan(b)), b, f32_is_nan(a));
 }
+// Keeps the optimiser from looking into how a value was made.
+fn f32_as_it_is(a: f32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(a) ^ launch.zero);
+}
 // A GPU multiplies by a rough reciprocal, which vanishes for the largest divisors.
 fn f32_fdiv(a: f32, b: f32) -> f32 {
   let scale = select(1.0f, 0.25f, abs(b) > 0x1p126f);
   let dividend = a * scale;
   let divisor = b * scale;
   let reciprocal = 1.0f / divisor;
-  let rough = dividend * reciprocal;
+  let rough = f32_as_it_is(dividend * reciprocal);
   let refined = fma(fma(-divisor, rough, dividend), reciprocal, rough);
   return select(rough, refined, f32_is_normal(refined));
 }
 // Zero, infinity and the largest divisors all lead to a result that is zero or NaN.
 fn f32_quick_fdiv(a: f32, b: f32) -> f32 {
   let reciprocal = 1.0f / b;
-  let rough = a * reciprocal;
+  let rough = f32_as_it_is(a * reciprocal);
   var refined = fma(fma(-b, rough, a), reciprocal, rough);
   if (!(abs(refined) > 0.0f)) {
     refined = f32_fdiv(a, b);
@@ -43,9 +47,9 @@ fn f32_quick_fdiv(a: f32, b: f32) -> f32 {
 }
 fn f32_sqrt(a: f32) -> f32 {
   let reciprocal = inverseSqrt(a);
-  let rough = a * reciprocal;
-  let refined = fma(fma(-rough, rough, a), 0.5f * reciprocal, rough);
-  return select(refined, a, (f32_magnitude(a) < 0x800000u) | (bitcast<u32>(a) == 0x7f800000u));
+  let rough = f32_as_it_is(a * reciprocal);
+  let refined = fma(f32_as_it_is(fma(-rough, rough, a)), 0.5f * reciprocal, rough);
+  return select(select(refined, a, bitcast<u32>(a) == 0x7f800000u), f32_copysign(0.0f, a), f32_magnitude(a) < 0x800000u);
 }
 fn f32_to_i32(a: f32) -> u32 {
   return select(select(u32(i32(a)), 0x7fffffffu, a >= 0x1p31f), 0u, f32_is_nan(a));
