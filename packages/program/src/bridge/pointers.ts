@@ -37,6 +37,27 @@ export function sizeOf(type: ApiType): number {
   return typeLayout(type, POINTER_BYTES).size;
 }
 
+/**
+ * Arguments that were packed by hand for 64-bit pointers take more room than the kernel's, and have padding
+ * where it expects a pointer. The kernel would run, with the wrong values.
+ */
+function refuseWidePacking({ name, parameters, argumentBytes }: KernelSignature, packed: Uint8Array): void {
+  // A struct of the arguments may end in padding, up to the alignment of its largest member.
+  const alignment = [16, 8].find((bytes) => parameters.some(({ type }) => type.size >= bytes)) ?? 4;
+  if (packed.length <= Math.ceil(argumentBytes / alignment) * alignment) return;
+  const padded = parameters.find(
+    ({ type, offset }) =>
+      type.kind === "pointer" &&
+      offset % 8 !== 0 &&
+      packed.subarray(offset, offset + POINTER_BYTES).every((byte) => byte === 0),
+  );
+  if (!padded) return;
+  refuse(
+    `the ${packed.length} bytes of arguments look packed for 64-bit pointers, but pointers have 32 bits here: ` +
+      `${name} takes ${argumentBytes} bytes, with ${padded.name} at offset ${padded.offset}`,
+  );
+}
+
 export class Pointers implements PointerCodec {
   readonly pointerBytes = POINTER_BYTES;
   /** The C function pointer of the table's first function. */
@@ -85,7 +106,7 @@ export class Pointers implements PointerCodec {
         return this.read(type.target, address);
       case "arguments":
         return type.form === "extra"
-          ? this.#readExtra(address)
+          ? this.#readExtra(siblings[type.kernel] as number, address)
           : this.readArguments(siblings[type.kernel] as number, address);
       case "function":
         return refuse("a function of the API cannot be an argument");
@@ -147,7 +168,7 @@ export class Pointers implements PointerCodec {
     }
   }
 
-  #readExtra(address: number): Uint8Array {
+  #readExtra(kernel: number, address: number): Uint8Array {
     const { memory } = this;
     const [first, buffer, second, size, end] = [0, 1, 2, 3, 4].map((index) =>
       memory.word(address + index * POINTER_BYTES),
@@ -160,7 +181,10 @@ export class Pointers implements PointerCodec {
     ) {
       refuse("extra must hold HIP_LAUNCH_PARAM_BUFFER_POINTER, _BUFFER_SIZE and _END, in that order");
     }
-    return memory.bytes.slice(buffer, buffer + memory.word(size));
+    const packed = memory.bytes.slice(buffer, buffer + memory.word(size));
+    const signature = this.host.kernelSignature(kernel);
+    if (signature) refuseWidePacking(signature, packed);
+    return packed;
   }
 
   #keepArguments({ form }: ArgumentsType, packed: Uint8Array, kernel: number): number {
