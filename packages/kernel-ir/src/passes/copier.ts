@@ -1,6 +1,7 @@
 import { type ArithmeticOp, type Instruction, isPure, type ValueId } from "../instructions.ts";
 import type { Block, Body, IrFunction, Label, Loop, Statement } from "../module.ts";
 import type { Builder } from "./builder.ts";
+import { removeDeadCode } from "./dead-code.ts";
 
 interface Target {
   readonly label: Label;
@@ -18,6 +19,13 @@ export class Copier {
     protected readonly source: IrFunction,
     protected readonly builder: Builder,
   ) {}
+
+  copyFunction(): IrFunction {
+    const params = this.bindFresh(this.source.params);
+    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
+    const { bodies } = removeDeadCode([{ params, body }]);
+    return { ...this.source, params, types: this.builder.types, body: bodies[0] };
+  }
 
   /** Returns whether control goes on after the statements. */
   protected copyStatements(body: Body, start = 0, end = body.length): boolean {

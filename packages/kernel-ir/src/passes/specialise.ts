@@ -3,7 +3,7 @@ import type { IrFunction, Loop } from "../module.ts";
 import { forEachStatement } from "../statements.ts";
 import { Builder } from "./builder.ts";
 import { Copier } from "./copier.ts";
-import { isPureStatement, removeDeadCode } from "./dead-code.ts";
+import { isPureStatement } from "./dead-code.ts";
 import { evaluate } from "./evaluate.ts";
 
 export interface LaunchShape {
@@ -20,7 +20,7 @@ const MAX_UNROLLED_STATEMENTS = 600;
  * alone and counts through the whole block; the source's three indices and its lane are computed from that.
  */
 export function specialise(source: IrFunction, shape: LaunchShape): IrFunction {
-  return new Specialiser(source, shape).run();
+  return new Specialiser(source, shape).copyFunction();
 }
 
 class Specialiser extends Copier {
@@ -29,13 +29,6 @@ class Specialiser extends Copier {
     private readonly shape: LaunchShape,
   ) {
     super(source, new Builder());
-  }
-
-  run(): IrFunction {
-    const params = this.bindFresh(this.source.params);
-    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
-    const { bodies } = removeDeadCode([{ params, body }]);
-    return { ...this.source, params, types: this.builder.types, body: bodies[0] };
   }
 
   protected override copyInstruction(instruction: Instruction): boolean {

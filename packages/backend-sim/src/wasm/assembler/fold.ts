@@ -1,3 +1,5 @@
+import { evaluate, widthOf } from "@hipts/kernel-ir";
+
 /** The result of an integer instruction whose operands are constants, which are kept signed. */
 export function fold(
   name: string,
@@ -5,46 +7,15 @@ export function fold(
   b: bigint | undefined,
 ): bigint | boolean | undefined {
   if (a === undefined || !/^i(32|64)\./.test(name)) return undefined;
-  const width = name.startsWith("i64") ? 64 : 32;
-  const unsigned = (value: bigint): bigint => BigInt.asUintN(width, value);
   const operation = name.slice(4);
   if (operation === "wrap_i64" || operation === "extend_i32_s") return a;
   if (operation === "extend_i32_u") return BigInt.asUintN(32, a);
   if (operation === "eqz") return a === 0n;
   if (b === undefined) return undefined;
-  const [left, right] = operation.endsWith("_u") ? [unsigned(a), unsigned(b)] : [a, b];
-  switch (operation.replace(/_[su]$/, "")) {
-    case "add":
-      return a + b;
-    case "sub":
-      return a - b;
-    case "mul":
-      return a * b;
-    case "div":
-      return right > 0n ? left / right : undefined;
-    case "and":
-      return a & b;
-    case "or":
-      return a | b;
-    case "xor":
-      return a ^ b;
-    case "shl":
-      return a << (b & BigInt(width - 1));
-    case "shr":
-      return left >> (b & BigInt(width - 1));
-    case "eq":
-      return a === b;
-    case "ne":
-      return a !== b;
-    case "lt":
-      return left < right;
-    case "le":
-      return left <= right;
-    case "gt":
-      return left > right;
-    case "ge":
-      return left >= right;
-    default:
-      return undefined;
-  }
+  // Wasm's `lt_u` is the IR's `ult`, and the IR has no `gt` or `ge`.
+  const [stem, sign = ""] = operation.split("_");
+  const op = stem === "shr" ? (sign === "u" ? "lshr" : "ashr") : sign + stem.replace(/^g/, "l");
+  const type = name.startsWith("i64") ? "i64" : "i32";
+  const operands = (stem[0] === "g" ? [b, a] : [a, b]).map((bits) => BigInt.asUintN(widthOf(type), bits));
+  return evaluate(op, operands, type, type);
 }
