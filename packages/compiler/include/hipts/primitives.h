@@ -27,3 +27,16 @@ __device__ __attribute__((nothrow)) __hipts::u64 __hipts_clock();
 __device__ __attribute__((noreturn, nothrow)) void __hipts_assert_fail(const char* expression, const char* file,
                                                                        unsigned line, const char* function);
 }
+
+// The optimiser takes a call to leave `__restrict__` memory alone, and would move accesses across a bare barrier.
+// This fence stops that, and leaves nothing in the kernel IR.
+__HIPTS_DEVICE void __hipts_sync_block() {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  __hipts_barrier();
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+__HIPTS_DEVICE void __hipts_sync_lanes(__hipts::u64 members) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  __hipts_warp_barrier(members);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}

@@ -3,16 +3,16 @@
 #include <hipts/primitives.h>
 
 // Clang's target has a builtin of this name, which cannot be redefined.
-#define __syncthreads __hipts_barrier
+#define __syncthreads __hipts_sync_block
 
 /** Any thread may have returned, so no single one can be trusted to clear the counter. */
 __HIPTS_OVERRIDABLE __HIPTS_DEVICE int __syncthreads_count(int predicate) {
   __shared__ int count;
-  __hipts_barrier();
+  __hipts_sync_block();
   __scoped_atomic_store_n(&count, 0, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
-  __hipts_barrier();
+  __hipts_sync_block();
   if (predicate) __scoped_atomic_fetch_add(&count, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
-  __hipts_barrier();
+  __hipts_sync_block();
   return count;
 }
 __HIPTS_OVERRIDABLE __HIPTS_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }

@@ -78,7 +78,7 @@ __HIPTS_DEVICE unsigned long long __ballot64(int predicate) { return __ballot(pr
 __HIPTS_DEVICE unsigned long long __activemask() { return __ballot(true); }
 __HIPTS_DEVICE int __any(int predicate) { return __ballot(predicate) != 0; }
 __HIPTS_DEVICE int __all(int predicate) { return __ballot(!predicate) == 0; }
-__HIPTS_DEVICE void __syncwarp(__hipts::Members mask = __hipts::everyLane) { __hipts_warp_barrier(mask.lanes); }
+__HIPTS_DEVICE void __syncwarp(__hipts::Members mask = __hipts::everyLane) { __hipts_sync_lanes(mask.lanes); }
 
 __HIPTS_DEVICE unsigned long long __lanemask_eq() { return 1ull << __hipts_lane_id(); }
 __HIPTS_DEVICE unsigned long long __lanemask_lt() { return __lanemask_eq() - 1; }

@@ -74,6 +74,8 @@ export function deviceCommand(fileName: string, options: DeviceOptions): string[
   return [
     ...["clang", "-cc1", "-triple", device, "-aux-triple", host, "-fcuda-is-device"],
     ...["-fcuda-allow-variadic-functions", "-fconvergent-functions", "-fno-threadsafe-statics"],
+    // Lanes pass a shuffle a variable that only one has set. Clang would conclude that all of them set it.
+    "-no-enable-noundef-analysis",
     // There is no run-time library to multiply or divide a `std::complex`.
     "-complex-range=improved",
     ...["-debug-info-kind=standalone", "-fno-jump-tables", ...deviceOptimiserFlags(options)],

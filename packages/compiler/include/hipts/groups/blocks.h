@@ -17,7 +17,7 @@ __HIPTS_DEVICE void synchronizeGrid() {
   }
   u32* arrivals = (u32*)__hipts_grid_state();
   u32* round = arrivals + 1;
-  __hipts_barrier();
+  __hipts_sync_block();
   if (flatten(threadIdx, blockDim) == 0) {
     const u32 current = __scoped_atomic_load_n(round, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
     if (__scoped_atomic_add_fetch(arrivals, 1, __ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE) == volume(gridDim)) {
@@ -26,7 +26,7 @@ __HIPTS_DEVICE void synchronizeGrid() {
     }
     while (__scoped_atomic_load_n(round, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE) == current) {}
   }
-  __hipts_barrier();
+  __hipts_sync_block();
 }
 
 }  // namespace __hipts
@@ -41,8 +41,8 @@ class thread_group {
   __HIPTS_DEVICE bool is_valid() const { return reach != Reach::grid || __hipts_cooperative(); }
 
   __HIPTS_DEVICE void sync() const {
-    if (reach == Reach::wavefront) __hipts_warp_barrier(lanes);
-    else if (reach == Reach::block) __hipts_barrier();
+    if (reach == Reach::wavefront) __hipts_sync_lanes(lanes);
+    else if (reach == Reach::block) __hipts_sync_block();
     else __hipts::synchronizeGrid();
   }
 
@@ -64,7 +64,7 @@ class thread_block : public thread_group {
  public:
   __HIPTS_DEVICE thread_block() : thread_group(Reach::block, size(), thread_rank()) {}
 
-  static __HIPTS_DEVICE void sync() { __hipts_barrier(); }
+  static __HIPTS_DEVICE void sync() { __hipts_sync_block(); }
   static __HIPTS_DEVICE unsigned size() { return __hipts::volume(blockDim); }
   static __HIPTS_DEVICE unsigned num_threads() { return size(); }
   static __HIPTS_DEVICE unsigned thread_rank() { return __hipts::flatten(threadIdx, blockDim); }

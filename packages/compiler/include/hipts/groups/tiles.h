@@ -15,9 +15,9 @@ __HIPTS_DEVICE void requireWithinWavefront(u32 size, const char* function) {
 /** The word that thread `source` of the block passed. Every thread of the block that is still running must call. */
 __HIPTS_OVERRIDABLE __HIPTS_DEVICE int exchangeInBlock(int word, u32 source) {
   __shared__ int words[1024];
-  __hipts_barrier();
+  __hipts_sync_block();
   words[flatten(threadIdx, blockDim)] = word;
-  __hipts_barrier();
+  __hipts_sync_block();
   return words[source];
 }
 
@@ -32,7 +32,7 @@ class coalesced_group : public thread_group {
         metaRank(metaRank),
         metaSize(metaSize) {}
 
-  __HIPTS_DEVICE void sync() const { __hipts_warp_barrier(lanes); }
+  __HIPTS_DEVICE void sync() const { __hipts_sync_lanes(lanes); }
   __HIPTS_DEVICE unsigned meta_group_rank() const { return metaRank; }
   __HIPTS_DEVICE unsigned meta_group_size() const { return metaSize; }
 
@@ -93,8 +93,8 @@ template <unsigned tileSize, class Parent = void> class thread_block_tile : publ
   __HIPTS_DEVICE unsigned meta_group_size() const { return metaSize; }
 
   static __HIPTS_DEVICE void sync() {
-    if (tileSize > 32 && spansWavefronts()) __hipts_barrier();
-    else __hipts_warp_barrier(members());
+    if (tileSize > 32 && spansWavefronts()) __hipts_sync_block();
+    else __hipts_sync_lanes(members());
   }
 
   template <class Value> static __HIPTS_DEVICE Value shfl(Value value, unsigned source) {
