@@ -1,6 +1,6 @@
 import type { ValueId } from "../instructions.ts";
-import type { Body, Label, Loop } from "../module.ts";
-import { findLabelParams } from "../passes/rewrite.ts";
+import type { Body, Label, Loop, Statement } from "../module.ts";
+import { findDefinitions, findInflows, findLabelParams } from "../passes/rewrite.ts";
 import { forEachStatement } from "../statements.ts";
 
 /**
@@ -8,11 +8,9 @@ import { forEachStatement } from "../statements.ts";
  * that thread run. Saying yes too often only costs time.
  */
 export function isPollingLoop(loop: Loop): boolean {
-  const inner = new Set<ValueId>(loop.results);
   let fenced = false;
   let communicates = false;
   forEachStatement(loop.body, (statement) => {
-    for (const result of statement.results) inner.add(result);
     fenced ||= statement.op === "fence";
     communicates ||=
       fenced || ("access" in statement && Boolean(statement.access.atomic || statement.access.volatile));
@@ -21,6 +19,7 @@ export function isPollingLoop(loop: Loop): boolean {
   if (!communicates) return false;
 
   const params = findLabelParams([{ label: loop.label, params: loop.results, body: loop.body }]);
+  const isRetry = findRetries(loop);
   const foreign = new Set<ValueId>();
   /** Labels that a thread reaches, or does not, because of a foreign value. */
   const steered = new Set<Label>();
@@ -59,8 +58,8 @@ export function isPollingLoop(loop: Loop): boolean {
           loadsAreForeign ||= foreign.has(statement.args[1]) || underForeignControl;
           break;
         case "atomic":
-          // Retrying a compare-exchange with what it last saw waits for nobody.
-          produces = !(statement.operation === "compareExchange" && inner.has(statement.args[1]));
+          loadsAreForeign ||= underForeignControl;
+          produces = !(statement.operation === "compareExchange" && isRetry(statement));
           break;
       }
       if (produces) for (const result of statement.results) foreign.add(result);
@@ -72,4 +71,30 @@ export function isPollingLoop(loop: Loop): boolean {
     visit(loop.body, false);
   }
   return polls;
+}
+
+/**
+ * Tells whether a compare-exchange expects just what the loop last saw at its address, and so waits for nobody.
+ * One that expects anything else, such as that value with a lock's bit cleared, waits for another thread to write it.
+ */
+function findRetries(loop: Loop): (exchange: Statement) => boolean {
+  const definitions = findDefinitions([[loop]]);
+  const inflows = findInflows([{ params: [], body: [loop] }]);
+  return ({ args: [pointer, expected] }) => {
+    const sources = new Set([expected]);
+    for (const value of sources) {
+      const definition = definitions[value];
+      // What comes from outside may only be the first guess.
+      if (definition === undefined) {
+        if (value === expected) return false;
+      } else if ("access" in definition) {
+        if (definition.args[0] !== pointer) return false;
+      } else {
+        const inputs = definition.op === "bitcast" ? definition.args : inflows.get(value);
+        if (inputs === undefined) return false;
+        for (const input of inputs) sources.add(input);
+      }
+    }
+    return true;
+  };
 }
