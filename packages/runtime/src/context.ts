@@ -40,6 +40,8 @@ export class Context {
   hostsProgram = false;
   /** The end of the latest asynchronous copy to memory that only the host reaches. */
   lastHostCopy: Marker | undefined = undefined;
+  /** What has been freed while queued work may still use it, oldest first. */
+  readonly #discarded = new Set<Allocation>();
 
   constructor(
     createDevice: DeviceFactory,
@@ -93,7 +95,30 @@ export class Context {
   /** Pointers to the allocation fail from now on. Its memory goes once all work so far has finished. */
   discard(allocation: Allocation): void {
     this.memory.retire(allocation);
-    void this.scheduler.after(this.scheduler.outstanding(), () => this.memory.release(allocation));
+    this.#discarded.add(allocation);
+    void this.scheduler.after(this.scheduler.outstanding(), () => {
+      if (this.#discarded.delete(allocation)) this.memory.release(allocation);
+    });
+  }
+
+  /**
+   * Memory on the current device. In C, a free waits and so makes room at once. Ours cannot, so when the device is
+   * full this takes a freed block that is still in use, and later work waits in the host's stead.
+   */
+  allocateOnDevice(size: number): Allocation {
+    const { memory, device } = this;
+    const { ordinal } = this.current;
+    const fresh = memory.tryAllocate("device", size, ordinal);
+    if (fresh) return fresh;
+    const previous = this.#discardedBlock(size, ordinal);
+    if (!previous) return memory.allocate("device", size, ordinal);
+    this.#discarded.delete(previous);
+    const allocation = memory.succeed(previous, size);
+    this.scheduler.betweenAllWork(() => {
+      device.free(previous);
+      if (!device.allocate(allocation)) fail("hipErrorOutOfMemory", `cannot allocate ${size} bytes`);
+    });
+    return allocation;
   }
 
   /** The host waits for the markers. A fault in queued work rejects this. */
@@ -124,6 +149,16 @@ export class Context {
   close(): Promise<void> {
     this.scheduler.close();
     return this.device.close();
+  }
+
+  #discardedBlock(size: number, ordinal: number): Allocation | undefined {
+    let smallest: Allocation | undefined;
+    for (const block of this.#discarded) {
+      if (block.kind !== "device" || block.ordinal !== ordinal || block.room < size) continue;
+      if (block.room <= 2 * size) return block;
+      if (!smallest || block.room < smallest.room) smallest = block;
+    }
+    return smallest;
   }
 
   #reclaim(): void {

@@ -59,7 +59,7 @@ function explain(cause: FaultCause, memory: Memory): [name: HipErrorName, proble
       const { kind, bytes, address, origin } = cause;
       return [
         "hipErrorIllegalAddress",
-        `invalid ${kind} of ${bytes} bytes at ${hex(address)}, ${memory.describe(address, origin)}`,
+        `invalid ${kind} of ${bytes} bytes at ${hex(address)}, ${memory.describe(address, origin, true)}`,
         "Check the index against the array's length, and that the pointer is one that this device may use.",
       ];
     }

@@ -47,13 +47,33 @@ describe.each([false, true])("with serial = %s", (serial) => {
     expect(device.bytes[target]).toBe(9);
   });
 
+  test("a loop that allocates, queues and frees needs no wait to stay within memory", async () => {
+    const { hip, device } = await openManual(serial);
+    const streams = [0, 1].map(() => hip.hipStreamCreateWithFlags(hipStreamNonBlocking));
+    const results = hip.hipMalloc(10);
+    const { free } = hip.hipMemGetInfo();
+    for (let round = 0; round < 10; round++) {
+      const stream = streams[round % 2];
+      const pointer = hip.hipMalloc(3 * MIB - (round % 3) * 1000);
+      if (round % 3 === 0) hip.hipMemsetAsync(pointer, round + 1, 1, stream);
+      else hip.hipMemcpyHtoDAsync(pointer, Uint8Array.of(round + 1), 1, stream);
+      hip.hipMemcpyDtoDAsync(results + round, pointer, 1, stream);
+      void hip.hipFree(pointer);
+    }
+    device.flow();
+    await hip.hipDeviceSynchronize();
+    expect([...device.bytes.subarray(results, results + 10)]).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+    expect(hip.hipMemGetInfo().free).toBe(free);
+    expect(device.regions.size).toBe(1);
+  });
+
   test("freed memory fails at once, but goes only when earlier work has finished", async () => {
     const { hip, device } = await openManual(serial);
     const pointer = hip.hipMalloc(3 * MIB);
     hip.hipMemsetAsync(pointer, 1, 1, 0);
     const freed = hip.hipFree(pointer);
     expect(() => hip.hipMemsetAsync(pointer, 1, 1, 0)).toThrow(/freed 3145728-byte allocation/);
-    expect(() => hip.hipMalloc(3 * MIB)).toThrow("hipErrorOutOfMemory");
+    expect(hip.hipMemGetInfo().free).toBeLessThan(3 * MIB);
     device.flow();
     expect(hip.hipMalloc(3 * MIB)).not.toBe(pointer);
     await freed;

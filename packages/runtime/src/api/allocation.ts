@@ -14,7 +14,6 @@ import {
 } from "@hipts/core";
 import type { Context } from "../context.ts";
 import { checkFlags, invalidValue } from "../errors.ts";
-import { ALIGNMENT } from "../memory/address-space.ts";
 import type { Allocation } from "../memory/allocation.ts";
 import { HOST_PAGE_BYTES } from "../memory/memory.ts";
 import { refuseToFreeRegistered } from "../memory/mirrors.ts";
@@ -41,8 +40,10 @@ export function allocationFunctions(context: Context): Functions {
 
   function allocate(kind: "device" | "pinned" | "managed", size: number, flags: number): number {
     if (size === 0) return 0;
-    const alignment = kind === "device" ? ALIGNMENT : HOST_PAGE_BYTES;
-    const allocation = memory.allocate(kind, size, context.current.ordinal, alignment);
+    const allocation =
+      kind === "device"
+        ? context.allocateOnDevice(size)
+        : memory.allocate(kind, size, context.current.ordinal, HOST_PAGE_BYTES);
     allocation.flags = flags;
     return allocation.address;
   }
@@ -60,7 +61,7 @@ export function allocationFunctions(context: Context): Functions {
     if (width * height * depth === 0) return { ptr: 0, pitch: 0, xsize: width, ysize: height };
     if (width > Number.MAX_SAFE_INTEGER) invalidValue(`the width ${width} cannot be rounded up to a pitch`);
     const pitch = alignUp(width, PITCH_ALIGNMENT);
-    const allocation = memory.allocate("device", pitch * height * depth, context.current.ordinal);
+    const allocation = context.allocateOnDevice(pitch * height * depth);
     allocation.rows = { pitch, height };
     return { ptr: allocation.address, pitch, xsize: width, ysize: height };
   }

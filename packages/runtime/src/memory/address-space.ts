@@ -73,6 +73,12 @@ export class AddressSpace<T extends Span> {
     return run?.occupants[Math.floor((address - run.address) / run.slotBytes)];
   }
 
+  /** Gives an occupied slot to another range at the same address, which fits it. */
+  replace(occupant: T): void {
+    const run = this.#runOfPage[Math.floor(occupant.address / PAGE_BYTES)] as Run<T>;
+    run.occupants[Math.floor((occupant.address - run.address) / run.slotBytes)] = occupant;
+  }
+
   *occupants(): Generator<T> {
     for (const run of new Set(this.#runOfPage)) {
       for (const occupant of run?.occupants ?? []) if (occupant) yield occupant;

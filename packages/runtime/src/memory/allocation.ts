@@ -32,6 +32,8 @@ export class Allocation implements Region {
     readonly address: number,
     readonly size: number,
     readonly ordinal: number,
+    /** The bytes that are set aside for it: more than `size` if it took the place of a larger one. */
+    readonly room = size,
   ) {}
 
   get onHost(): boolean {

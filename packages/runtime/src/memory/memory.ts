@@ -62,8 +62,15 @@ export class Memory {
     allocation.live = false;
     this.#device.free(allocation);
     if (allocation.kind === "registered") return;
-    if (usesDeviceMemory(allocation.kind)) this.#usedBytes[allocation.ordinal] -= allocation.size;
+    if (usesDeviceMemory(allocation.kind)) this.#usedBytes[allocation.ordinal] -= allocation.room;
     this.#space.release(allocation);
+  }
+
+  /** An allocation in the place of a retired one. The caller tells the device, once the old one is out of use. */
+  succeed({ kind, address, ordinal, room }: Allocation, size: number): Allocation {
+    const allocation = new Allocation(kind, address, size, ordinal, room);
+    this.#space.replace(allocation);
+    return allocation;
   }
 
   reserve(size: number, alignment: number): Reservation {
@@ -111,11 +118,14 @@ export class Memory {
   }
 
   /** Says for a message what lies at an address. `origin` is a pointer into the range that was meant. */
-  describe(address: number, origin = address): string {
+  describe(address: number, origin = address, inKernel = false): string {
     if (address >= 0 && address < PAGE_BYTES) return "which is null or near it";
     const occupant = this.#space.near(origin) ?? this.#registeredAt(origin, 1);
     if (this.isPageable(address, 1) && !this.find(origin)) return "which is ordinary host memory";
-    if (!occupant || occupant.kind === "borrowed") return "which is in no allocation";
+    if (!occupant) return "which is in no allocation";
+    if (occupant.kind === "borrowed") {
+      return inKernel ? "which is outside its shared or private array" : "which is in no allocation";
+    }
     const noun = occupant.kind === "reserved" ? "reserved range" : "allocation";
     const range = `the ${occupant.live ? "" : "freed "}${occupant.size}-byte ${noun} at ${hex(occupant.address)}`;
     return `at offset ${address - occupant.address} of ${range}`;
