@@ -3,6 +3,7 @@ import { createCompiler } from "@hipts/compiler";
 import {
   type BackendPlugin,
   type OpenOptions as CoreOpenOptions,
+  checkOptionNames,
   type Gpu,
   open as openPlugin,
 } from "@hipts/core";
@@ -14,6 +15,16 @@ export interface OpenOptions extends Omit<CoreOpenOptions, "backend"> {
   /** Settings for the backend "webgpu". Giving a `device` names that backend. */
   readonly webgpu?: WebGpuOptions;
 }
+
+const OPTION_NAMES = [
+  "backend",
+  "devices",
+  "warpSize",
+  "check",
+  "print",
+  "compiler",
+  "webgpu",
+] satisfies (keyof OpenOptions)[];
 
 async function chooseBackend({ backend, check, webgpu }: OpenOptions): Promise<BackendPlugin> {
   const implied = webgpu?.device ? "webgpu" : check ? "sim" : undefined;
@@ -29,6 +40,7 @@ async function chooseBackend({ backend, check, webgpu }: OpenOptions): Promise<B
 /** Starts a backend, with a compiler that loads Clang only when it has to. A named backend never falls back. */
 export async function open(options: OpenOptions = {}): Promise<Gpu> {
   if (typeof options !== "object") throw new TypeError('open takes an object, such as { backend: "sim" }.');
+  checkOptionNames(options, OPTION_NAMES, "open");
   let backend = await chooseBackend(options);
   if (options.webgpu && backend.name === "webgpu")
     backend = (await import("@hipts/backend-webgpu")).createWebGpuBackend(options.webgpu);

@@ -23,5 +23,6 @@ test("HIPTS_BACKEND names the backend unless the call does, and there is no fall
 test("a wrong choice says what is wrong", async () => {
   await expect(open({ backend: "cuda" as never })).rejects.toThrow("The backends are rocm, webgpu, sim.");
   await expect(open({ backend: "webgpu", check: true })).rejects.toThrow("Only the simulator");
+  await expect(open({ warpsize: 64 } as never)).rejects.toThrow('no option "warpsize"');
   await expect(open("sim" as never)).rejects.toThrow("open takes an object");
 });

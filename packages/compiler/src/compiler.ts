@@ -43,9 +43,13 @@ export class ClangCompiler implements Compiler {
     this.timeoutMs = Math.min(timeoutMs, 2 ** 31 - 1);
   }
 
-  async compile(source: string | Uint8Array, options: KernelOptions = {}): Promise<Compilation> {
+  async compile(
+    source: string | Uint8Array,
+    options: KernelOptions = {},
+    signal?: AbortSignal,
+  ): Promise<Compilation> {
     const request = kernelRequest(source, options);
-    return this.run("kernels", request, request.options.fileName);
+    return this.run("kernels", request, request.options.fileName, signal);
   }
 
   /** Gives a job's result from the cache, or else from the worker. */
@@ -53,9 +57,10 @@ export class ClangCompiler implements Compiler {
     name: Name,
     request: JobRequest<Name>,
     fileName: string,
+    cancel?: AbortSignal,
   ): Promise<JobResult<Name>> {
     const { cache, timeoutMs } = this;
-    const { signal } = this.closing;
+    const signal = cancel ? AbortSignal.any([this.closing.signal, cancel]) : this.closing.signal;
     signal.throwIfAborted();
     const folder = isNode ? process.cwd() : undefined;
     const compute = (): Promise<Finished> =>

@@ -29,8 +29,8 @@ export interface Compilation {
 }
 
 export interface Compiler {
-  /** Rejects with a `CompileError` when the source is at fault. */
-  compile(source: string | Uint8Array, options?: CompileOptions): Promise<Compilation>;
+  /** Rejects with a `CompileError` when the source is at fault, and with its reason when `signal` aborts. */
+  compile(source: string | Uint8Array, options?: CompileOptions, signal?: AbortSignal): Promise<Compilation>;
   close(): Promise<void>;
 }
 

@@ -16,6 +16,8 @@ export class Connection {
   /** How often each device has been reset. A reset frees what typed objects own behind their backs. */
   readonly resets: number[] = [];
   closed = false;
+  /** How many `Stream.capture` calls are under way. */
+  captures = 0;
   readonly #packers = new WeakMap<KernelSignature, ArgumentPacker>();
 
   constructor(

@@ -13,6 +13,7 @@ export * from "./compiler.ts";
 export { Connection } from "./connection.ts";
 export * from "./error.ts";
 export * from "./open.ts";
+export { checkOptionNames } from "./option-names.ts";
 export * from "./signature.ts";
 export { DeviceArray, HostVisibleArray } from "./typed/device-array.ts";
 export type { ElementType, TypedArray } from "./typed/element-types.ts";

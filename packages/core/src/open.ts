@@ -1,4 +1,5 @@
 import type { BackendOptions, BackendPlugin } from "./backend.ts";
+import type { Compiler } from "./compiler.ts";
 import { Connection } from "./connection.ts";
 import { describeValue } from "./describe-value.ts";
 import { HipError } from "./error.ts";
@@ -19,6 +20,14 @@ function checkOption(name: string, value: unknown, valid: boolean, expected: str
   throw new HipError("hipErrorInvalidValue", { call: "open", detail });
 }
 
+/** Gpus may share a compiler, so closing one ends only its own compilations. */
+function endingWith(signal: AbortSignal, compiler: Compiler): Compiler {
+  return {
+    compile: (source, options) => compiler.compile(source, options, signal),
+    close: () => compiler.close(),
+  };
+}
+
 /** Starts a backend. What kernels print goes to `print`, or else to standard output or the console. */
 export async function open(options: OpenOptions): Promise<Gpu> {
   const { backend, compiler, devices, warpSize, check, print = printToConsole } = options ?? {};
@@ -32,6 +41,8 @@ export async function open(options: OpenOptions): Promise<Gpu> {
   checkOption("warpSize", warpSize, [undefined, 32, 64].includes(warpSize), "32 or 64");
   checkOption("check", check, [undefined, true, false].includes(check), "true or false");
   checkOption("print", print, typeof print === "function", "a function");
-  const opened = await backend.open({ compiler, devices, warpSize, check, print });
-  return new Gpu(new Connection(backend.name, opened), compiler);
+  const ending = new AbortController();
+  const forBackend = compiler && endingWith(ending.signal, compiler);
+  const opened = await backend.open({ compiler: forBackend, devices, warpSize, check, print });
+  return new Gpu(new Connection(backend.name, opened), compiler, ending);
 }

@@ -212,6 +212,23 @@ describe("streams", () => {
     expect(await values.read()).toEqual(Int32Array.of(2));
   });
 
+  test("work that a capture would lose is refused", async () => {
+    const [stream, values] = [gpu.stream(), gpu.zeros(Int32Array, 1)];
+    const increment = () => module.kernel("increment").launch(one, values);
+    expect(() => stream.capture(increment)).toThrow("missing from the graph");
+    const reads = [];
+    stream.capture(() => void reads.push(values.read({ stream })));
+    await expect(reads[0]).rejects.toThrow("is being captured");
+    increment();
+    expect(await values.read({ stream })).toEqual(Int32Array.of(1));
+  });
+
+  test("a misspelt option is refused", () => {
+    expect(() => gpu.stream({ nonblocking: true })).toThrow('no option "nonblocking"');
+    expect(() => gpu.event({ timed: false })).toThrow('no option "timed"');
+    expect(() => gpu.zeros(Int32Array, 1, { steam: 0 })).toThrow('no option "steam"');
+  });
+
   test("an array stays with its device", () =>
     withOwnGpu({ devices: 2 }, async (own, ownModule) => {
       own.device = 1;
@@ -250,6 +267,20 @@ describe("disposal", () => {
       await own.hip.hipDeviceReset();
       expect(await own.zeros(Int32Array, 1).read()).toEqual(Int32Array.of(0));
     }));
+
+  test("closing a gpu ends its compilations, and leaves the compiler to others", async () => {
+    const endless = `constexpr int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }
+      template <int N> constexpr int sum = f(22) + sum<N - 1>;
+      template <> constexpr int sum<0> = 0;
+      __global__ void k(int* out) { *out = sum<900>; }`;
+    const own = await open({ backend: simulator, compiler });
+    const program = own.hip.hiprtcCreateProgram(endless, "endless.hip", 0, [], []);
+    const results = Promise.allSettled([own.compile(endless), own.hip.hiprtcCompileProgram(program, 0, [])]);
+    await own.close();
+    const reason = { message: expect.stringContaining("closed before the compilation finished") };
+    expect(await results).toMatchObject([{ reason }, { reason }]);
+    expect((await compiler.compile("__global__ void k() {}")).log).toBe("");
+  });
 
   test("a closed gpu says so", () =>
     withOwnGpu({}, async (own) => {

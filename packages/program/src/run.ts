@@ -72,7 +72,8 @@ export async function runProgram(program: Program, options: RunOptions): Promise
 /** Kernels that a program compiles for itself must lay out their arguments as it does. */
 function forPrograms(compiler: Compiler): Compiler {
   return {
-    compile: (source, options) => compiler.compile(source, { ...options, ...{ dataModel: "ILP32" } }),
+    compile: (source, options, signal) =>
+      compiler.compile(source, { ...options, ...{ dataModel: "ILP32" } }, signal),
     close: () => compiler.close(),
   };
 }

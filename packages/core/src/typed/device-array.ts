@@ -1,4 +1,4 @@
-import { hipMemcpyKind } from "../api/enums/index.ts";
+import { hipMemcpyKind, hipStreamCaptureStatus } from "../api/enums/index.ts";
 import type { HipApi } from "../api/types.generated.ts";
 import type { GpuBufferRange } from "../backend.ts";
 import type { Connection } from "../connection.ts";
@@ -106,16 +106,28 @@ export class DeviceArray<Elements extends TypedArray = TypedArray> extends Resou
       const detail = `into has room for ${target.length} of the ${plural(this.length, "element")}`;
       throw invalid("read", detail, "Pass a larger array, or read a subarray.");
     }
-    await this.#queue("read", options, (hip, stream) =>
+    await this.#queue("read", options, (hip, stream) => {
+      // HIP would add the copy to the graph and report success, with nothing read.
+      if (
+        stream !== 0 &&
+        hip.hipStreamIsCapturing(stream) !== hipStreamCaptureStatus.hipStreamCaptureStatusNone
+      ) {
+        const detail = "the stream is being captured, so it cannot be waited for";
+        throw new HipError("hipErrorStreamCaptureUnsupported", {
+          call: "read",
+          detail,
+          hint: "Read after launching the graph.",
+        });
+      }
       // An empty copy would not wait, and so would not report a kernel's fault.
-      this.length === 0
+      return this.length === 0
         ? hip.hipStreamSynchronize(stream)
-        : hip.hipMemcpyWithStream(target, this.#pointer, this.byteLength, hipMemcpyDefault, stream),
-    );
+        : hip.hipMemcpyWithStream(target, this.#pointer, this.byteLength, hipMemcpyDefault, stream);
+    });
     return target;
   }
 
-  /** Overwrites the first elements with those of `source`, which is free to change once this returns. */
+  /** Overwrites the first elements with those of `source`, which is then free to change unless it is a `view`. */
   write(
     source: Pick<Elements, typeof Symbol.toStringTag> | readonly Elements[number][],
     options?: StreamOptions,

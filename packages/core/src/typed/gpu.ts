@@ -48,9 +48,12 @@ export class Gpu {
   readonly #connection: Connection;
   /** What `compile` uses: the backend's own compiler, or else the one given to `open`. */
   readonly compiler: Compiler | undefined;
+  /** Aborts the compilations that this gpu has asked for. */
+  readonly #ending: AbortController;
   #closing: Promise<void> | undefined;
 
-  constructor(connection: Connection, compiler: Compiler | undefined) {
+  constructor(connection: Connection, compiler: Compiler | undefined, ending: AbortController) {
+    this.#ending = ending;
     this.backend = connection.backendName;
     this.hip = connection.hip;
     this.#connection = connection;
@@ -94,7 +97,7 @@ export class Gpu {
         hint,
       });
     }
-    const compilation = await this.compiler.compile(source, options);
+    const compilation = await this.compiler.compile(source, options, this.#ending.signal);
     const handle = await connection.onDevice(device, () => this.hip.hipModuleLoadData(compilation.code));
     return connection.onDevice(device, () => new Module(connection, handle, compilation));
   }
@@ -123,7 +126,7 @@ export class Gpu {
     return initialised(array, () => array.fill(0, options));
   }
 
-  /** A copy of `source` in device memory. The source is free to change once this returns. */
+  /** A copy of `source` in device memory. Unless it is a `view`, the source is then free to change. */
   upload<Elements extends TypedArray>(
     source: Elements,
     options?: StreamOptions,
@@ -177,6 +180,8 @@ export class Gpu {
   /** Stops any work that is left and frees everything. The compiler stays open, since gpus may share one. */
   close(): Promise<void> {
     this.#connection.closed = true;
+    const detail = "the gpu was closed before the compilation finished";
+    this.#ending.abort(new HipError("hipErrorDeinitialized", { call: "compile", detail }));
     this.#closing ??= this.#connection.backend.close();
     return this.#closing;
   }

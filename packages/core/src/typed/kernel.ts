@@ -6,6 +6,7 @@ import type { Connection } from "../connection.ts";
 import { describeValue } from "../describe-value.ts";
 import { toDim3 } from "../dimensions.ts";
 import { HipError } from "../error.ts";
+import { checkOptionNames } from "../option-names.ts";
 import { isUint32 } from "../shapes.ts";
 import type { KernelSignature } from "../signature.ts";
 import type { DeviceArray } from "./device-array.ts";
@@ -25,22 +26,21 @@ export interface LaunchOptions extends StreamOptions {
 
 export type KernelArgument = number | bigint | boolean | null | DeviceArray | object;
 
+const OPTION_NAMES = ["grid", "block", "sharedMem", "stream", "cooperative"];
 const OPTIONS_HINT = "Pass { grid, block }, and maybe sharedMem, stream or cooperative.";
 
-function checkOptionNames(options: LaunchOptions): void {
+function shapeOf(options: LaunchOptions, connection: Connection): LaunchShape {
   if (typeof options !== "object" || options === null) {
     const detail = `the first argument must be the launch's options, but got ${describeValue(options)}`;
     throw new HipError("hipErrorInvalidValue", { detail, hint: OPTIONS_HINT });
   }
-  for (const key in options) {
-    if (key === "grid" || key === "block" || key === "sharedMem" || key === "stream" || key === "cooperative")
-      continue;
-    throw new HipError("hipErrorInvalidValue", { detail: `there is no option "${key}"`, hint: OPTIONS_HINT });
+  checkOptionNames(options, OPTION_NAMES, "launch");
+  if (connection.captures > 0 && !options.stream) {
+    throw new HipError("hipErrorStreamCaptureImplicit", {
+      detail: "a launch with no stream would run now, and be missing from the graph",
+      hint: "Pass { stream }.",
+    });
   }
-}
-
-function shapeOf(options: LaunchOptions, connection: Connection): LaunchShape {
-  checkOptionNames(options);
   const grid = toDim3(options.grid, "grid");
   const block = toDim3(options.block, "block");
   const { sharedMem = 0 } = options;

@@ -6,9 +6,9 @@ import {
 } from "../api/constants.ts";
 import { hipStreamCaptureMode } from "../api/enums/index.ts";
 import type { Connection } from "../connection.ts";
-import { describeValue } from "../describe-value.ts";
 import { HipError } from "../error.ts";
-import { isRecord, isUint32 } from "../shapes.ts";
+import { checkOptionNames } from "../option-names.ts";
+import { isUint32 } from "../shapes.ts";
 import { checkResource, Resource } from "./resource.ts";
 
 /** A stream of the typed layer or a `hipStream_t`. Without one, work goes to the null stream. */
@@ -43,9 +43,8 @@ export function streamOption(
   call: string,
 ): number {
   if (options === undefined) return 0;
-  if (isRecord(options)) return streamHandle(options.stream, connection, call);
-  const detail = `options must be an object such as { stream }, but got ${describeValue(options)}`;
-  throw new HipError("hipErrorInvalidValue", { call, detail });
+  checkOptionNames(options, ["stream"], call);
+  return streamHandle(options.stream, connection, call);
 }
 
 function isDone(query: () => void): boolean {
@@ -79,7 +78,9 @@ abstract class HandleResource extends Resource {
 
 /** A queue of device work that runs in order, and can overlap with other streams. */
 export class Stream extends HandleResource {
-  constructor(connection: Connection, { nonBlocking = false, priority = 0 }: CreateStreamOptions = {}) {
+  constructor(connection: Connection, options: CreateStreamOptions = {}) {
+    checkOptionNames(options, ["nonBlocking", "priority"], "stream");
+    const { nonBlocking = false, priority = 0 } = options;
     const flags = nonBlocking ? hipStreamNonBlocking : hipStreamDefault;
     super(connection, connection.hip.hipStreamCreateWithPriority(flags, priority), "hipStreamDestroy");
   }
@@ -110,6 +111,7 @@ export class Stream extends HandleResource {
     const { hip } = connection;
     const { handle } = this;
     hip.hipStreamBeginCapture(handle, hipStreamCaptureMode.hipStreamCaptureModeRelaxed);
+    connection.captures++;
     try {
       if ((queueWork(this) as unknown) instanceof Promise) {
         const detail = "the function returned a promise, so its later work would be missing from the graph";
@@ -122,6 +124,8 @@ export class Stream extends HandleResource {
     } catch (error) {
       abandonCapture(connection, handle);
       throw error;
+    } finally {
+      connection.captures--;
     }
     const graph = hip.hipStreamEndCapture(handle);
     try {
@@ -142,7 +146,9 @@ function abandonCapture({ hip }: Connection, stream: number): void {
 
 /** A point in a stream's work. */
 export class GpuEvent extends HandleResource {
-  constructor(connection: Connection, { timing = true }: CreateEventOptions = {}) {
+  constructor(connection: Connection, options: CreateEventOptions = {}) {
+    checkOptionNames(options, ["timing"], "event");
+    const { timing = true } = options;
     const flags = timing ? hipEventDefault : hipEventDisableTiming;
     super(connection, connection.hip.hipEventCreateWithFlags(flags), "hipEventDestroy");
   }
