@@ -38,6 +38,10 @@ export function presentLog(stderr: string): string {
       return what ? `${message}: ${what} not supported by hipts` : message;
     })
     .replace(TEXTURE_ERROR, "$1'$2': textures and surfaces are not supported by hipts")
+    .replace(
+      /use of undeclared identifier ('FE_(?:DOWNWARD|UPWARD|TOWARDZERO)').*/g,
+      "$1: host rounding modes are not supported by hipts",
+    )
     .trimEnd();
 }
 

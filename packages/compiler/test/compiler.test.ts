@@ -149,6 +149,7 @@ describe("messages", () => {
       /'texture': textures and surfaces are not supported.*'tex2D': textures/s,
     ],
     [EMPTY, { instantiate: ["gemm<32>"] }, /^<instantiate>:1:\d+: error: .*'gemm'/],
+    ["#include <fenv.h>\nint mode = FE_UPWARD;", {}, /'FE_UPWARD': host rounding modes are not supported/],
     [EMPTY, { std: "c++99" }, /invalid value 'c\+\+99'/],
     [Buffer.from(`\uFEFF${EMPTY}`, "utf16le"), {}, /UTF-16/],
   ])("bad input %# names its cause", async (source, options, message) => {
