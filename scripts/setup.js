@@ -11,6 +11,7 @@ if (!isBuiltForNpx) {
   const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
   const flags = "--frozen-lockfile --prod=false --config.confirmModulesPurge=false --loglevel=error";
   run(`npx --yes --prefer-offline ${packageManager} install ${flags}`);
+  run("node packages/backend-rocm/addon/build.js");
   // Type declarations take most of the time, and only a package that is packed needs them.
   run(process.env.npm_lifecycle_event === "start" ? "tsup" : "tsup --dts src/index.ts");
 }

@@ -1,17 +1,8 @@
 import type { BackendPlugin } from "@hipts/core";
 
-function notInThisRelease(name: string): BackendPlugin {
-  const reason = "this release of hipts does not include it";
-  return {
-    name,
-    probe: async () => ({ usable: false, reason }),
-    open: () => Promise.reject(new Error(`The backend "${name}" cannot start: ${reason}. Use "sim".`)),
-  };
-}
-
 /** In the order that `open` prefers them. Each is imported when it is first asked for. */
 const loaders = {
-  rocm: async () => notInThisRelease("rocm"),
+  rocm: async () => (await import("@hipts/backend-rocm")).rocm,
   webgpu: async () => (await import("@hipts/backend-webgpu")).webgpu,
   sim: async () => (await import("@hipts/backend-sim")).simulator,
 } satisfies Record<string, () => Promise<BackendPlugin>>;
@@ -29,7 +20,7 @@ export async function loadBackend(name: string): Promise<BackendPlugin> {
 
 export async function detectBackend(): Promise<BackendPlugin> {
   const reasons: string[] = [];
-  for (const name of backendNames.filter((name) => name !== "webgpu")) {
+  for (const name of backendNames.filter((name) => name === "sim")) {
     const plugin = await loadBackend(name);
     const probe = await plugin.probe();
     if (probe.usable) return plugin;

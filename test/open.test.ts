@@ -16,7 +16,7 @@ test("with nothing named, the first usable backend is picked", async () => {
 
 test("HIPTS_BACKEND names the backend unless the call does, and there is no fallback", async () => {
   vi.stubEnv("HIPTS_BACKEND", "rocm");
-  await expect(open()).rejects.toThrow('The backend "rocm" cannot start: this release');
+  await expect(open()).rejects.toThrow('The backend "rocm" cannot start: ');
   expect(await backendOf({ backend: "sim" })).toBe("sim");
 });
 

@@ -12,7 +12,7 @@ export interface Allocation {
   readonly id: number;
   readonly flags?: number;
   /** The vendor's call that frees it. */
-  readonly free?: "hipFree" | "hipHostFree" | "hipHostUnregister";
+  readonly free?: "hipFree" | "hipFreeAsync" | "hipHostFree" | "hipHostUnregister";
   /** A registered array, which must not be collected, or the handle of a mapping. */
   readonly source?: Uint8Array | number;
   view?: Uint8Array;
@@ -28,6 +28,8 @@ export function toAddress(memory: CheckedMemory): number {
 }
 
 export class Allocations {
+  /** Whether a pool has ever been used. */
+  hasPooled = false;
   /** Sorted by address. */
   readonly #all: Allocation[] = [];
   #lastId = 0;
@@ -35,6 +37,7 @@ export class Allocations {
   /** Replaces what it overlaps, since a graph's allocations share addresses. */
   add(allocation: Omit<Allocation, "id">): number {
     const { address, size } = allocation;
+    this.hasPooled ||= allocation.kind === "pooled";
     const [first, end] = [this.#countUpTo(address - 1), this.#countUpTo(address + size - 1)];
     if (address !== 0) this.#all.splice(first, end - first, { ...allocation, id: ++this.#lastId });
     return address;
@@ -48,11 +51,20 @@ export class Allocations {
 
   /** Throws unless all of the range is in one allocation, or in mappings that touch. */
   range(address: number, size: number): Allocation {
-    const first = this.find(address) ?? fail("hipErrorInvalidValue", `0x${address.toString(16)} is not in any allocation`, "It was freed, or never allocated.");
+    const first =
+      this.find(address) ??
+      fail(
+        "hipErrorInvalidValue",
+        `0x${address.toString(16)} is not in any allocation`,
+        "It was freed, or never allocated.",
+      );
     for (let last = first; address + size > last.address + last.size; ) {
       const next = this.find(last.address + last.size);
       if (last.kind !== "mapped" || next?.kind !== "mapped")
-        fail("hipErrorInvalidValue", `${size} bytes at offset ${address - first.address} overrun an allocation of ${first.size}`);
+        fail(
+          "hipErrorInvalidValue",
+          `${size} bytes at offset ${address - first.address} overrun an allocation of ${first.size}`,
+        );
       last = next;
     }
     return first;
@@ -60,7 +72,8 @@ export class Allocations {
 
   view(address: number, size: number): Uint8Array {
     const allocation = this.range(address, size);
-    if (allocation.kind !== "managed" && !isOnHost(allocation)) fail("hipErrorInvalidValue", "the host cannot see device memory");
+    if (allocation.kind !== "managed" && !isOnHost(allocation))
+      fail("hipErrorInvalidValue", "the host cannot see device memory");
     allocation.view ??= bytesAt(allocation.address, allocation.size);
     return allocation.view.subarray(address - allocation.address, address - allocation.address + size);
   }

@@ -48,7 +48,8 @@ export class Captures {
   abandon(streams = [...this.open.keys()]): void {
     const { direct } = this.session;
     for (const stream of streams) {
-      if (this.open.delete(stream)) succeeds(() => direct.hipGraphDestroy(direct.hipStreamEndCapture(stream)));
+      if (this.open.delete(stream))
+        succeeds(() => direct.hipGraphDestroy(direct.hipStreamEndCapture(stream)));
     }
   }
 }

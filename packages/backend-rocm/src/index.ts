@@ -9,7 +9,10 @@ import type { Vendor } from "./vendors/vendor.ts";
 function openVendor(): Vendor {
   addon();
   const reasons: string[] = [];
-  for (const [name, open] of [["AMD", openAmd], ["NVIDIA", openNvidia]] as const) {
+  for (const [name, open] of [
+    ["AMD", openAmd],
+    ["NVIDIA", openNvidia],
+  ] as const) {
     try {
       const vendor = open();
       vendor.compiler(0);
@@ -23,9 +26,13 @@ function openVendor(): Vendor {
 
 function checkOptions(vendor: Vendor, { check, devices, warpSize }: BackendOptions): void {
   if (check) throw new Error("only the simulator can check kernels");
-  if (devices !== undefined && devices !== vendor.deviceCount) throw new Error(`${devices} devices were asked for, and there are ${vendor.deviceCount}`);
-  const actual = (vendor.adapters.hipGetDeviceProperties?.(0) ?? vendor.binding.call("hipGetDeviceProperties", 0)).warpSize;
-  if (warpSize !== undefined && warpSize !== actual) throw new Error(`a warp size of ${warpSize} was asked for, and the device's is ${actual}`);
+  if (devices !== undefined && devices !== vendor.deviceCount)
+    throw new Error(`${devices} devices were asked for, and there are ${vendor.deviceCount}`);
+  const actual = (
+    vendor.adapters.hipGetDeviceProperties?.(0) ?? vendor.binding.call("hipGetDeviceProperties", 0)
+  ).warpSize;
+  if (warpSize !== undefined && warpSize !== actual)
+    throw new Error(`a warp size of ${warpSize} was asked for, and the device's is ${actual}`);
 }
 
 /** HIP on a vendor's own runtime: AMD's, or NVIDIA's driver. */

@@ -66,12 +66,13 @@ export class Releases {
       } catch (error) {
         for (const release of batch) if (queue.delete(release)) release.reject(error);
       }
-      if (this.runIfIdle(device) || session.hostFunctions.queued > 0) {
+      if (this.runIfIdle(device) || session.hostFunctions.anyQueued) {
         await new Promise(setImmediate);
         continue;
       }
       for (const release of batch) {
-        if (queue.delete(release)) await session.onThread(release.name, release.values, device).then(release.resolve, release.reject);
+        if (queue.delete(release))
+          await session.onThread(release.name, release.values, device).then(release.resolve, release.reject);
       }
     }
     this.#draining.delete(device);

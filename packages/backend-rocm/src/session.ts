@@ -49,7 +49,10 @@ export class Session {
       return adapter ? adapter(...values) : this.binding.call(name, ...values);
     };
     this.direct = new Proxy({} as DirectFunctions, {
-      get: (_, name: ApiFunctionName) => (...values: unknown[]) => call(name, values),
+      get:
+        (_, name: ApiFunctionName) =>
+        (...values: unknown[]) =>
+          call(name, values),
     });
   }
 
@@ -86,7 +89,10 @@ export class Session {
   /** What a new thread must call first to work on `device` without spoiling a capture. */
   preparation(device: number): NativeCall[] {
     const relaxed = Int32Array.of(hipStreamCaptureMode.hipStreamCaptureModeRelaxed);
-    return [this.#selection(device), [this.binding.addressFor("hipThreadExchangeStreamCaptureMode"), relaxed]];
+    return [
+      this.#selection(device),
+      [this.binding.addressFor("hipThreadExchangeStreamCaptureMode"), relaxed],
+    ];
   }
 
   onThread(name: ApiFunctionName, values: unknown[], device = this.device): Promise<unknown> {
@@ -95,7 +101,8 @@ export class Session {
 
   /** A graph reads and writes typed arrays in place, and its clones and executables can outlive it. */
   keepForGraphs({ source, target }: Copy): void {
-    for (const { memory } of [source, target]) if (typeof memory !== "number") this.#graphArrays.add(memory.buffer);
+    for (const { memory } of [source, target])
+      if (typeof memory !== "number") this.#graphArrays.add(memory.buffer);
   }
 
   /** Frees all that this gpu has on a device, once its work has ended. */
@@ -113,9 +120,11 @@ export class Session {
       this.#selections.delete(device);
       await this.vendor.discard(device);
     } else {
-      const frees = [...allocations.flatMap(({ free, address }) => (free ? [[free, address] as const] : [])),
+      const frees = [
+        ...allocations.flatMap(({ free, address }) => (free ? [[free, address] as const] : [])),
         ...blocks.map((address) => ["hipHostFree", address] as const),
-        ...modules.map((module) => ["hipModuleUnload", module] as const)];
+        ...modules.map((module) => ["hipModuleUnload", module] as const),
+      ];
       for (const [name, value] of frees) await this.onThread(name, [value], device).catch(() => {});
       for (const stream of streams) direct.hipStreamDestroy(stream);
       for (const event of events) direct.hipEventDestroy(event);
@@ -123,7 +132,10 @@ export class Session {
     for (const handle of [...streams, ...events, ...modules]) handles.delete(handle);
     for (const stream of streams) this.streams.delete(stream);
     // Graphs may point to anything that has gone.
-    for (const [type, destroy] of [["hipGraphExec_t", direct.hipGraphExecDestroy], ["hipGraph_t", direct.hipGraphDestroy]] as const) {
+    for (const [type, destroy] of [
+      ["hipGraphExec_t", direct.hipGraphExecDestroy],
+      ["hipGraph_t", direct.hipGraphDestroy],
+    ] as const) {
       for (const handle of handles.all(type)) {
         if (!this.vendor.discard) destroy(handle);
         handles.delete(handle);

@@ -75,7 +75,8 @@ export class Staging {
     const ended: Loan[] = [];
     for (const [key, loans] of this.#loans) {
       succeeds(() => {
-        while (loans.length > 0 && this.session.waits.hasPassed(loans[0].fence)) ended.push(loans.shift() as Loan);
+        while (loans.length > 0 && this.session.waits.hasPassed(loans[0].fence))
+          ended.push(loans.shift() as Loan);
       });
       if (loans.length === 0) this.#loans.delete(key);
     }

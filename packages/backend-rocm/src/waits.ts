@@ -4,8 +4,10 @@ import { check } from "./errors.ts";
 import { callNow, callOnThread } from "./native/library.ts";
 import type { Session } from "./session.ts";
 
-/** About what it costs to start a thread and hear back from it. */
-const POLL_MILLISECONDS = 0.1;
+/** How long a wait polls before it returns. */
+const POLL_MILLISECONDS = 0.05;
+/** How long it then polls between turns of the event loop. Hearing from a thread takes up to 0.2 ms. */
+const TURN_TAKING_MILLISECONDS = 10;
 
 export interface Fence {
   readonly device: number;
@@ -33,7 +35,13 @@ export class Waits {
     const device = session.deviceOf(stream);
     const fence = this.#spare[device]?.pop() ?? this.#createFence(device);
     session.activate(device);
-    check(callNow([session.binding.addressFor("hipEventRecord"), fence.native, session.handles.native("hipStream_t", stream)]));
+    check(
+      callNow([
+        session.binding.addressFor("hipEventRecord"),
+        fence.native,
+        session.handles.native("hipStream_t", stream),
+      ]),
+    );
     return fence;
   }
 
@@ -79,7 +87,13 @@ export class Waits {
   /** Keeps account of the work of a stream that is about to be destroyed. */
   outlive(stream: number): void {
     const device = this.session.deviceOf(stream);
-    if (callNow([this.session.binding.addressFor("hipStreamQuery"), this.session.handles.native("hipStream_t", stream)]) !== hipError_t.hipErrorNotReady) return;
+    if (
+      callNow([
+        this.session.binding.addressFor("hipStreamQuery"),
+        this.session.handles.native("hipStream_t", stream),
+      ]) !== hipError_t.hipErrorNotReady
+    )
+      return;
     const orphan = this.forStream(stream, 0);
     if (!orphan) return;
     this.#orphans.set(orphan, device);
@@ -94,7 +108,7 @@ export class Waits {
   }
 
   track<Result>(work: Promise<Result>): Promise<Result> {
-    const ended = work.catch(() => {}).then(() => this.#threads.delete(ended));
+    const ended: Promise<unknown> = work.catch(() => {}).then(() => this.#threads.delete(ended));
     this.#threads.add(ended);
     return work;
   }
@@ -108,12 +122,16 @@ export class Waits {
     if (!wait) return void this.#throwFailure();
     return new Promise((resolve, reject) => {
       this.#rejections.add(reject);
-      wait.then(() => this.#throwFailure()).then(resolve, reject).then(() => this.#rejections.delete(reject));
+      wait
+        .then(() => this.#throwFailure())
+        .then(resolve, reject)
+        .then(() => this.#rejections.delete(reject));
     });
   }
 
   abandon(): void {
-    for (const reject of this.#rejections) reject(new HipError("hipErrorDeinitialized", { detail: "the gpu was closed" }));
+    for (const reject of this.#rejections)
+      reject(new HipError("hipErrorDeinitialized", { detail: "the gpu was closed" }));
   }
 
   /** Forgets a device's events, and returns them. */
@@ -132,14 +150,18 @@ export class Waits {
 
   #createFence(device: number): Fence {
     const { session } = this;
-    const event = session.onDevice(device, () => session.direct.hipEventCreateWithFlags(hipEventDisableTiming));
+    const event = session.onDevice(device, () =>
+      session.direct.hipEventCreateWithFlags(hipEventDisableTiming),
+    );
     this.events.set(event, device);
     this.#spare[device] ??= [];
     return { device, event, native: session.handles.native("hipEvent_t", event) };
   }
 
   #isDone(query: "hipEventQuery" | "hipStreamQuery", native: number): boolean {
-    const status = this.session.captures.aside(() => callNow([this.session.binding.addressFor(query), native]));
+    const status = this.session.captures.aside(() =>
+      callNow([this.session.binding.addressFor(query), native]),
+    );
     if (status === hipError_t.hipErrorNotReady) return false;
     check(status);
     return true;
@@ -156,13 +178,24 @@ export class Waits {
   #busyStreams(device: number): number[] {
     const streams = this.#streamsOf(device);
     this.session.activate(device);
-    return streams.filter((stream) => !this.#isDone("hipStreamQuery", this.session.handles.native("hipStream_t", stream)));
+    return streams.filter(
+      (stream) => !this.#isDone("hipStreamQuery", this.session.handles.native("hipStream_t", stream)),
+    );
   }
 
   async #waitOnThread(fence: Fence, earlier: Promise<unknown> | undefined): Promise<void> {
     const { session } = this;
-    if (earlier) await earlier;
-    if (session.modules.mayPrint || !this.hasPassed(fence)) {
+    if (earlier) {
+      await earlier;
+      if (!session.modules.mayPrint && this.hasPassed(fence)) return this.settle();
+    }
+    const deadline = performance.now() + TURN_TAKING_MILLISECONDS;
+    let passed = false;
+    while (!passed && !session.modules.mayPrint && performance.now() < deadline) {
+      await new Promise(setImmediate);
+      passed = this.hasPassed(fence);
+    }
+    if (!passed) {
       const wait = [session.binding.addressFor("hipEventSynchronize"), fence.native] as const;
       check(await callOnThread(...session.preparation(fence.device), wait));
       this.#spare[fence.device].push(fence);

@@ -1,3 +1,4 @@
+export { hiprtcFunctions } from "./api/hiprtc.ts";
 export type * from "./device.ts";
 export * from "./device-helpers.ts";
 export { volume } from "./modules/launch.ts";

@@ -5,10 +5,11 @@ import type { Benchmark, Figure, Rig } from "./benchmark.ts";
 import { kernelBenchmarks } from "./kernel-benchmarks.ts";
 import { launchBenchmarks } from "./launch-benchmarks.ts";
 import { memoryBenchmarks } from "./memory-benchmarks.ts";
+import { nativeBenchmarks } from "./native-benchmarks.ts";
 import { openNvcc } from "./nvcc.ts";
 import { openPocl } from "./pocl.ts";
-import type { Peer } from "./side.ts";
 import { programBenchmarks } from "./program-benchmarks.ts";
+import type { Peer } from "./side.ts";
 import { startBenchmark } from "./start-benchmark.ts";
 import { geometricMean } from "./timing.ts";
 import { webGpuBenchmarks } from "./webgpu-benchmarks.ts";
@@ -21,6 +22,7 @@ const BENCHMARKS = [
   ...memoryBenchmarks,
   ...programBenchmarks,
   ...webGpuBenchmarks,
+  ...nativeBenchmarks,
 ];
 
 const OPTIONS = {

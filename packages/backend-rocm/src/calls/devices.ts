@@ -1,4 +1,4 @@
-import { hipDeviceScheduleMask, hipLimit_t, hipSharedMemConfig, hipFuncCache_t } from "@hipts/core";
+import { hipDeviceScheduleMask, hipFuncCache_t, hipLimit_t, hipSharedMemConfig } from "@hipts/core";
 import { expectFlags, expectValue, fail } from "../errors.ts";
 import type { Functions } from "../native/binding.ts";
 import { newHandle } from "../native/handles.ts";
@@ -8,6 +8,7 @@ const DEVICE_FLAGS = 0x1f;
 
 export function deviceFunctions(session: Session): Functions {
   const { direct, waits, captures, vendor } = session;
+  const checkPeer = (peer: number): number => peer === session.device ? fail("hipErrorInvalidDevice", "a device is not its own peer") : session.checkDevice(peer);
   const checkLimit = (limit: hipLimit_t): hipLimit_t => {
     expectValue(limit < hipLimit_t.hipLimitRange, `${limit} is not a limit`);
     return limit in hipLimit_t ? limit : fail("hipErrorUnsupportedLimit", `${limit} is not a limit`);
@@ -22,8 +23,13 @@ export function deviceFunctions(session: Session): Functions {
       session.device = devices.map((device) => session.checkDevice(device))[0] ?? 0;
     },
     hipChooseDevice({ major, minor }) {
-      const all = Array.from({ length: vendor.deviceCount }, (_, device) => direct.hipDeviceComputeCapability(device));
-      return Math.max(0, all.findIndex((found) => found.major > major || (found.major === major && found.minor >= minor)));
+      const all = Array.from({ length: vendor.deviceCount }, (_, device) =>
+        direct.hipDeviceComputeCapability(device),
+      );
+      return Math.max(
+        0,
+        all.findIndex((found) => found.major > major || (found.major === major && found.minor >= minor)),
+      );
     },
     hipDeviceSynchronize() {
       captures.refuseAny("hipErrorStreamCaptureUnsupported");
@@ -32,7 +38,10 @@ export function deviceFunctions(session: Session): Functions {
     hipDeviceReset: () => session.reset(session.device),
     hipSetDeviceFlags(flags) {
       expectFlags(flags, DEVICE_FLAGS);
-      expectValue([0, 1, 2, 4].includes(flags & hipDeviceScheduleMask), "only one way to schedule can be chosen");
+      expectValue(
+        [0, 1, 2, 4].includes(flags & hipDeviceScheduleMask),
+        "only one way to schedule can be chosen",
+      );
       direct.hipSetDeviceFlags(flags);
     },
     hipDeviceGetLimit: (limit) => direct.hipDeviceGetLimit(checkLimit(limit)),
@@ -45,9 +54,11 @@ export function deviceFunctions(session: Session): Functions {
       expectValue(config in hipSharedMemConfig, `${config} is not a bank size`);
       direct.hipDeviceSetSharedMemConfig(config);
     },
-    hipDeviceCanAccessPeer: (device, peer) => (device === peer ? 0 : direct.hipDeviceCanAccessPeer(device, peer)),
-    hipDeviceEnablePeerAccess: (peer, flags) => direct.hipDeviceEnablePeerAccess(session.checkDevice(peer), flags),
-    hipDeviceDisablePeerAccess: (peer) => direct.hipDeviceDisablePeerAccess(session.checkDevice(peer)),
+    hipDeviceCanAccessPeer: (device, peer) =>
+      device === peer ? 0 : direct.hipDeviceCanAccessPeer(device, peer),
+    hipDeviceEnablePeerAccess: (peer, flags) =>
+      direct.hipDeviceEnablePeerAccess(checkPeer(peer), flags),
+    hipDeviceDisablePeerAccess: (peer) => direct.hipDeviceDisablePeerAccess(checkPeer(peer)),
     hipCreateChannelDesc: (x, y, z, w, f) => ({ x, y, z, w, f }),
   };
 }
@@ -56,7 +67,8 @@ export function deviceFunctions(session: Session): Functions {
 export function contextFunctions(session: Session): Functions {
   const contexts = Array.from({ length: session.vendor.deviceCount }, newHandle);
   const stack: number[] = [];
-  const deviceOf = (context: number): number => session.checkDevice(contexts.indexOf(context), "hipErrorInvalidContext");
+  const deviceOf = (context: number): number =>
+    session.checkDevice(contexts.indexOf(context), "hipErrorInvalidContext");
   const push = (context: number): void => {
     session.device = deviceOf(context);
     stack.push(context);
@@ -81,10 +93,14 @@ export function contextFunctions(session: Session): Functions {
     hipCtxGetSharedMemConfig: () => session.direct.hipDeviceGetSharedMemConfig(),
     hipCtxEnablePeerAccess: (peer, flags) => session.direct.hipDeviceEnablePeerAccess(deviceOf(peer), flags),
     hipCtxDisablePeerAccess: (peer) => session.direct.hipDeviceDisablePeerAccess(deviceOf(peer)),
-    hipDevicePrimaryCtxGetState: (device) => ({ flags: 0, active: Number(session.usedDevices.includes(session.checkDevice(device))) }),
+    hipDevicePrimaryCtxGetState: (device) => ({
+      flags: 0,
+      active: Number(session.usedDevices.includes(session.checkDevice(device))),
+    }),
     hipDevicePrimaryCtxRetain: (device) => contexts[session.checkDevice(device)],
     hipDevicePrimaryCtxRelease: (device) => void session.checkDevice(device),
     hipDevicePrimaryCtxReset: (device) => session.reset(session.checkDevice(device)),
-    hipDevicePrimaryCtxSetFlags: (device) => fail("hipErrorContextAlreadyInUse", `device ${session.checkDevice(device)} has started`),
+    hipDevicePrimaryCtxSetFlags: (device) =>
+      fail("hipErrorContextAlreadyInUse", `device ${session.checkDevice(device)} has started`),
   };
 }

@@ -13,8 +13,16 @@ export interface Refusals {
   readonly stream: HipErrorName;
 }
 
-export const RUNTIME: Refusals = { kernel: "hipErrorInvalidDeviceFunction", shape: "hipErrorInvalidConfiguration", stream: "hipErrorInvalidValue" };
-export const DRIVER: Refusals = { kernel: "hipErrorInvalidHandle", shape: "hipErrorInvalidValue", stream: "hipErrorContextIsDestroyed" };
+export const RUNTIME: Refusals = {
+  kernel: "hipErrorInvalidDeviceFunction",
+  shape: "hipErrorInvalidConfiguration",
+  stream: "hipErrorInvalidValue",
+};
+export const DRIVER: Refusals = {
+  kernel: "hipErrorInvalidHandle",
+  shape: "hipErrorInvalidValue",
+  stream: "hipErrorContextIsDestroyed",
+};
 
 const MOST_THREADS = 1024;
 
@@ -30,25 +38,46 @@ export class Launcher {
     const loaded = kernel.byDevice[this.session.device] ?? this.session.modules.loaded(kernel);
     const threads = blockX * blockY * blockZ;
     if (threads * gridX * gridY * gridZ === 0 || threads > MOST_THREADS)
-      fail(refusals.shape, `a grid of ${gridX} x ${gridY} x ${gridZ} blocks of ${blockX} x ${blockY} x ${blockZ} cannot be launched`);
-    if (Math.max(gridX * blockX, gridY * blockY, gridZ * blockZ) >= 2 ** 32) fail("hipErrorInvalidConfiguration", "an axis has 2^32 threads or more");
-    if (threads > loaded.maxThreads) fail("hipErrorLaunchFailure", `${kernel.signature.name} allows ${loaded.maxThreads} threads in a block, but got ${threads}`);
+      fail(
+        refusals.shape,
+        `a grid of ${gridX} x ${gridY} x ${gridZ} blocks of ${blockX} x ${blockY} x ${blockZ} cannot be launched`,
+      );
+    if (Math.max(gridX * blockX, gridY * blockY, gridZ * blockZ) >= 2 ** 32)
+      fail("hipErrorInvalidConfiguration", "an axis has 2^32 threads or more");
+    if (threads > loaded.maxThreads)
+      fail(
+        "hipErrorLaunchFailure",
+        `${kernel.signature.name} allows ${loaded.maxThreads} threads in a block, but got ${threads}`,
+      );
     const { length } = kernel.staged;
     if (packed?.length === length) kernel.staged.set(packed);
     else if (length > 0) {
-      expectValue(packed && packed.length > length, `${kernel.signature.name} takes ${length} bytes of arguments`);
+      expectValue(
+        packed && packed.length > length,
+        `${kernel.signature.name} takes ${length} bytes of arguments`,
+      );
       kernel.staged.set(packed.subarray(0, length));
     }
     return loaded;
   }
 
-  launch(handle: number, shape: LaunchShape, packed: Uint8Array | null, refusals = RUNTIME, cooperative = false): void {
+  launch(
+    handle: number,
+    shape: LaunchShape,
+    packed: Uint8Array | null,
+    refusals = RUNTIME,
+    cooperative = false,
+  ): void {
     const { session } = this;
     const frame = this.#frame;
     const stream = session.handles.native("hipStream_t", shape.stream, refusals.stream);
     const kernel = session.modules.kernel(handle, refusals.kernel);
+    session.hostFunctions.admit(shape.stream);
     frame.set(1, this.prepare(kernel, shape, packed, refusals).native);
-    frame.set(0, session.binding.addressFor(cooperative ? "hipModuleLaunchCooperativeKernel" : "hipModuleLaunchKernel"));
+    frame.set(
+      0,
+      session.binding.addressFor(cooperative ? "hipModuleLaunchCooperativeKernel" : "hipModuleLaunchKernel"),
+    );
     frame.set(2, shape.gridX);
     frame.set(3, shape.gridY);
     frame.set(4, shape.gridZ);

@@ -1,6 +1,13 @@
 import {
-  type CheckedMemory, hipDeviceMallocDefault, hipDeviceMallocFinegrained, hipHostMallocCoherent, hipHostMallocNonCoherent,
-  hipMallocSignalMemory, hipMemAttachGlobal, hipMemAttachHost, hipMemoryAdvise,
+  type CheckedMemory,
+  hipDeviceMallocDefault,
+  hipDeviceMallocFinegrained,
+  hipHostMallocCoherent,
+  hipHostMallocNonCoherent,
+  hipMallocSignalMemory,
+  hipMemAttachGlobal,
+  hipMemAttachHost,
+  hipMemoryAdvise,
 } from "@hipts/core";
 import { type Allocation, toAddress } from "../allocations.ts";
 import { expectFlags, expectValue, fail } from "../errors.ts";
@@ -25,12 +32,22 @@ export function memoryFunctions(session: Session): Functions {
     checkSize(size);
     const { device } = session;
     releases.runIfIdle(device);
-    return allocations.add({ kind, address: call(), size, device, flags, free: kind === "pinned" ? "hipHostFree" : "hipFree" });
+    return allocations.add({
+      kind,
+      address: call(),
+      size,
+      device,
+      flags,
+      free: kind === "pinned" ? "hipHostFree" : kind === "pooled" ? "hipFreeAsync" : "hipFree",
+    });
   };
   const onDevice = (size: number): number => allocate("device", size, () => direct.hipMalloc(size));
   const onHost = (size: number, flags = 0): number => {
     expectFlags(flags, HOST_FLAGS);
-    expectValue(~flags & (hipHostMallocCoherent | hipHostMallocNonCoherent), "memory cannot be both coherent and not");
+    expectValue(
+      ~flags & (hipHostMallocCoherent | hipHostMallocNonCoherent),
+      "memory cannot be both coherent and not",
+    );
     return allocate("pinned", size, () => direct.hipHostMalloc(size, flags), flags);
   };
   const fromPool = (size: number, stream: number, call: () => number): number => {
@@ -43,12 +60,20 @@ export function memoryFunctions(session: Session): Functions {
   };
   const freeable = (pointer: number): Allocation => {
     const allocation = allocations.range(pointer, 0);
-    expectValue(allocation.free && allocation.kind !== "registered", `${allocation.kind} memory cannot be freed`);
+    expectValue(
+      allocation.free && allocation.kind !== "registered",
+      `${allocation.kind} memory cannot be freed`,
+    );
     return allocation;
   };
   const release = (allocation: Allocation): Promise<void> | undefined => {
     allocations.remove(allocation);
-    return releases.add(allocation.device, allocation.free ?? "hipFree", [allocation.address], allocation.source);
+    return releases.add(
+      allocation.device,
+      allocation.free ?? "hipFree",
+      [allocation.address],
+      allocation.source,
+    );
   };
   const free = (pointer: number): Promise<void> | undefined => {
     captures.refuseStrict();
@@ -56,36 +81,57 @@ export function memoryFunctions(session: Session): Functions {
   };
   const hostAllocation = (memory: CheckedMemory): Allocation => {
     const allocation = allocations.find(memory);
-    expectValue(allocation && ["pinned", "registered"].includes(allocation.kind), "this is not pinned memory");
+    expectValue(
+      allocation && ["pinned", "registered"].includes(allocation.kind),
+      "this is not pinned memory",
+    );
     return allocation;
   };
   return {
     hipMalloc: onDevice,
     hipExtMallocWithFlags(size, flags) {
-      expectValue(flags <= 4 && (flags !== hipMallocSignalMemory || size === 8), `the flags ${flags} do not suit ${size} bytes`);
-      const isPlain = flags === hipDeviceMallocDefault || (flags === hipDeviceMallocFinegrained && !session.binding.has("hipExtMallocWithFlags"));
-      return isPlain ? onDevice(size) : allocate("device", size, () => direct.hipExtMallocWithFlags(size, flags), flags);
+      expectValue(
+        flags <= 4 && (flags !== hipMallocSignalMemory || size === 8),
+        `the flags ${flags} do not suit ${size} bytes`,
+      );
+      const isPlain =
+        flags === hipDeviceMallocDefault ||
+        (flags === hipDeviceMallocFinegrained && !session.binding.has("hipExtMallocWithFlags"));
+      return isPlain
+        ? onDevice(size)
+        : allocate("device", size, () => direct.hipExtMallocWithFlags(size, flags), flags);
     },
     hipHostMalloc: onHost,
     hipHostAlloc: onHost,
     hipMallocHost: onHost,
     hipMemAllocHost: onHost,
     hipMallocManaged(size, flags) {
-      expectValue(size > 0 && [hipMemAttachGlobal, hipMemAttachHost].includes(flags), "the size is 0, or the flags are not known");
+      expectValue(
+        size > 0 && [hipMemAttachGlobal, hipMemAttachHost].includes(flags),
+        "the size is 0, or the flags are not known",
+      );
       return allocate("managed", size, () => direct.hipMallocManaged(size, flags), flags);
     },
     hipMallocPitch: pitched,
     hipMemAllocPitch(width, height, elementSize) {
-      expectValue(width * height > 0 && [4, 8, 16].includes(elementSize), "the area is empty, or the element size is not 4, 8 or 16");
+      expectValue(
+        width * height > 0 && [4, 8, 16].includes(elementSize),
+        "the area is empty, or the element size is not 4, 8 or 16",
+      );
       const { ptr, pitch } = pitched(width, height);
       return { dptr: ptr, pitch };
     },
-    hipMalloc3D: ({ width, height, depth }) => ({ ...pitched(width, height * depth), xsize: width, ysize: height }),
+    hipMalloc3D: ({ width, height, depth }) => ({
+      ...pitched(width, height * depth),
+      xsize: width,
+      ysize: height,
+    }),
     hipFree: free,
     hipHostFree: free,
     hipFreeHost: free,
     hipMallocAsync: (size, stream) => fromPool(size, stream, () => direct.hipMallocAsync(size, stream)),
-    hipMallocFromPoolAsync: (size, pool, stream) => fromPool(size, stream, () => direct.hipMallocFromPoolAsync(size, pool, stream)),
+    hipMallocFromPoolAsync: (size, pool, stream) =>
+      fromPool(size, stream, () => direct.hipMallocFromPoolAsync(size, pool, stream)),
     hipFreeAsync(pointer, stream) {
       if (pointer === 0) return;
       const allocation = freeable(pointer);
@@ -99,26 +145,43 @@ export function memoryFunctions(session: Session): Functions {
       }
     },
     hipHostRegister(memory, size, flags) {
-      expectValue(typeof memory !== "number" && size > 0, "only a typed array that is not empty can be registered");
+      expectValue(
+        typeof memory !== "number" && size > 0,
+        "only a typed array that is not empty can be registered",
+      );
       expectFlags(flags, REGISTER_FLAGS);
-      if (allocations.find(memory)) fail("hipErrorHostMemoryAlreadyRegistered", "the memory is pinned already");
+      if (allocations.find(memory))
+        fail("hipErrorHostMemoryAlreadyRegistered", "the memory is pinned already");
       direct.hipHostRegister(memory, size, flags);
-      allocations.add({ kind: "registered", address: toAddress(memory), size, device: session.device, flags, free: "hipHostUnregister", source: memory });
+      allocations.add({
+        kind: "registered",
+        address: toAddress(memory),
+        size,
+        device: session.device,
+        flags,
+        free: "hipHostUnregister",
+        source: memory,
+      });
     },
     hipHostUnregister(memory) {
       const allocation = allocations.find(memory);
-      if (allocation?.kind !== "registered") fail("hipErrorHostMemoryNotRegistered", "the memory is not registered");
+      if (allocation?.kind !== "registered")
+        fail("hipErrorHostMemoryNotRegistered", "the memory is not registered");
       return release(allocation);
     },
     hipHostGetFlags: (memory) => hostAllocation(memory).flags ?? 0,
-    hipHostGetDevicePointer: (memory, flags) => hostAllocation(memory) && direct.hipHostGetDevicePointer(memory, flags),
+    hipHostGetDevicePointer: (memory, flags) =>
+      hostAllocation(memory) && direct.hipHostGetDevicePointer(memory, flags),
   };
 }
 
 export function managedFunctions(session: Session): Functions {
   const { direct, allocations } = session;
   const managed = (pointer: number, count: number): void =>
-    expectValue(count > 0 && allocations.range(pointer, count).kind === "managed", "the range is empty, or not managed memory");
+    expectValue(
+      count > 0 && allocations.range(pointer, count).kind === "managed",
+      "the range is empty, or not managed memory",
+    );
   const checkLocation = (device: number): number => (device === -1 ? device : session.checkDevice(device));
   return {
     hipMemPrefetchAsync(pointer, count, device, stream) {
@@ -131,7 +194,9 @@ export function managedFunctions(session: Session): Functions {
       direct.hipMemAdvise(pointer, count, advice, ignoresDevice ? 0 : checkLocation(device));
     },
     hipMemRangeGetAttributes: (sizes, attributes, _count, pointer, count) =>
-      attributes.map((attribute, index) => direct.hipMemRangeGetAttribute(sizes[index], attribute, pointer, count)),
+      attributes.map((attribute, index) =>
+        direct.hipMemRangeGetAttribute(sizes[index], attribute, pointer, count),
+      ),
   };
 }
 
@@ -164,6 +229,10 @@ export function virtualMemoryFunctions(session: Session): Functions {
       direct.hipMemAddressFree(address, reservations.get(address) ?? size);
       reservations.delete(address);
     },
+    hipMemGetAllocationGranularity(properties, option) {
+      expectValue(properties.type !== 0, "the type of allocation is not set");
+      return direct.hipMemGetAllocationGranularity(properties, option);
+    },
     hipMemCreate(size, properties, flags) {
       checkSize(size);
       const handle = direct.hipMemCreate(size, properties, flags);
@@ -171,7 +240,9 @@ export function virtualMemoryFunctions(session: Session): Functions {
       return handle;
     },
     hipMemRelease(handle) {
-      const mappings = session.usedDevices.flatMap((device) => allocations.on(device)).filter(({ source }) => source === handle);
+      const mappings = session.usedDevices
+        .flatMap((device) => allocations.on(device))
+        .filter(({ source }) => source === handle);
       expectValue((references.get(handle) ?? 0) > mappings.length, `${handle} has no reference to release`);
       count(handle, -1);
     },
@@ -181,18 +252,31 @@ export function virtualMemoryFunctions(session: Session): Functions {
       return handle;
     },
     hipMemMap(address, size, offset, handle, flags) {
-      const isReserved = [...reservations].some(([start, length]) => address >= start && address + size <= start + length);
-      expectValue(isReserved && offset === 0 && !allocations.find(address), "the range is not reserved and empty, or the offset is not 0");
+      const isReserved = [...reservations].some(
+        ([start, length]) => address >= start && address + size <= start + length,
+      );
+      expectValue(
+        isReserved && offset === 0 && !allocations.find(address),
+        "the range is not reserved and empty, or the offset is not 0",
+      );
+      const unit = direct.hipMemGetAllocationGranularity(direct.hipMemGetAllocationPropertiesFromHandle(handle) as never, 0);
+      expectValue(size % unit === 0, `the size is not a multiple of ${unit}`);
       direct.hipMemMap(address, size, offset, handle, flags);
       allocations.add({ kind: "mapped", address, size, device: session.device, source: handle });
       count(handle, 1);
     },
-    hipMemSetAccess: (address, size, ...rest) => mapping(address, size) && direct.hipMemSetAccess(address, size, ...rest),
+    hipMemSetAccess: (address, size, ...rest) =>
+      mapping(address, size) && direct.hipMemSetAccess(address, size, ...rest),
     hipMemGetAccess: (location, address) => mapping(address, 1) && direct.hipMemGetAccess(location, address),
     async hipMemUnmap(address, size) {
       const [first, last] = [mapping(address, size), mapping(address + size - 1, 1)];
-      expectValue(first.address === address && last.address + last.size === address + size, "only whole mappings can be unmapped");
-      const gone = allocations.on(first.device).filter((found) => found.address >= address && found.address <= last.address);
+      expectValue(
+        first.address === address && last.address + last.size === address + size,
+        "only whole mappings can be unmapped",
+      );
+      const gone = allocations
+        .on(first.device)
+        .filter((found) => found.address >= address && found.address <= last.address);
       for (const found of gone) allocations.remove(found);
       await session.releases.add(first.device, "hipMemUnmap", [address, size]);
       for (const { source } of gone) count(source as number, -1);

@@ -1,15 +1,26 @@
-import { hipFunction_attribute as Attribute, type HipErrorName, hipFuncAttribute, hipFuncCache_t, hipOccupancyDisableCachingOverride, hipSharedMemConfig } from "@hipts/core";
+import {
+  hipFunction_attribute as Attribute,
+  type HipErrorName,
+  hipFuncAttribute,
+  hipFuncCache_t,
+  hipOccupancyDisableCachingOverride,
+  hipSharedMemConfig,
+} from "@hipts/core";
 import { expectFlags, expectValue, fail } from "../errors.ts";
 import type { Functions } from "../native/binding.ts";
 import type { Session } from "../session.ts";
 
 export function moduleFunctions(session: Session): Functions {
   const { modules, direct } = session;
-  const vendorKernel = (handle: number, error?: HipErrorName): number => modules.loaded(modules.kernel(handle, error)).handle;
+  const vendorKernel = (handle: number, error?: HipErrorName): number =>
+    modules.loaded(modules.kernel(handle, error)).handle;
   const load = (image: Uint8Array): Promise<number> => modules.load(image);
   const loadFile = async (path: string): Promise<number> => {
     const { device } = session;
-    const image = await process.getBuiltinModule("node:fs/promises").readFile(path).catch((error) => fail("hipErrorFileNotFound", error.message));
+    const image = await process
+      .getBuiltinModule("node:fs/promises")
+      .readFile(path)
+      .catch((error) => fail("hipErrorFileNotFound", error.message));
     return session.onDevice(device, () => load(image));
   };
   const unload = (handle: number): Promise<void> => {
@@ -26,12 +37,23 @@ export function moduleFunctions(session: Session): Functions {
   const activeBlocks = (kernel: number, threads: number, sharedBytes: number, flags = 0): number => {
     expectFlags(flags, hipOccupancyDisableCachingOverride);
     expectValue(threads > 0, "the block is empty");
-    return direct.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(vendorKernel(kernel), threads, sharedBytes);
+    return direct.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+      vendorKernel(kernel),
+      threads,
+      sharedBytes,
+    );
   };
-  const bestShape = (error: HipErrorName) => (kernel: number, sharedBytes: number, limit: number, flags = 0): { gridSize: number; blockSize: number } => {
-    expectFlags(flags, hipOccupancyDisableCachingOverride);
-    return direct.hipModuleOccupancyMaxPotentialBlockSize(vendorKernel(kernel, error), sharedBytes, limit);
-  };
+  const bestShape =
+    (error: HipErrorName) =>
+    (
+      kernel: number,
+      sharedBytes: number,
+      limit: number,
+      flags = 0,
+    ): { gridSize: number; blockSize: number } => {
+      expectFlags(flags, hipOccupancyDisableCachingOverride);
+      return direct.hipModuleOccupancyMaxPotentialBlockSize(vendorKernel(kernel, error), sharedBytes, limit);
+    };
   const nativeKernel = (handle: number): number => modules.loaded(modules.kernel(handle)).native;
   return {
     hipModuleLoadData: load,
@@ -50,9 +72,11 @@ export function moduleFunctions(session: Session): Functions {
     hipGetFuncBySymbol: (kernel) => modules.kernel(kernel) && kernel,
     hipKernelNameRef: nameOf,
     hipKernelNameRefByPtr: nameOf,
-    hipFuncGetAttribute: (attribute, kernel) => direct.hipFuncGetAttribute(attribute, vendorKernel(kernel, "hipErrorInvalidHandle")),
+    hipFuncGetAttribute: (attribute, kernel) =>
+      direct.hipFuncGetAttribute(attribute, vendorKernel(kernel, "hipErrorInvalidHandle")),
     hipFuncGetAttributes(kernel) {
-      const read = (attribute: Attribute): number => direct.hipFuncGetAttribute(attribute, vendorKernel(kernel));
+      const read = (attribute: Attribute): number =>
+        direct.hipFuncGetAttribute(attribute, vendorKernel(kernel));
       return {
         maxThreadsPerBlock: read(Attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         sharedSizeBytes: read(Attribute.HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
@@ -69,7 +93,8 @@ export function moduleFunctions(session: Session): Functions {
     hipFuncSetAttribute(kernel, attribute, value) {
       const native = nativeKernel(kernel);
       expectValue(attribute in hipFuncAttribute, `${attribute} is not an attribute`);
-      if (attribute !== hipFuncAttribute.hipFuncAttributeMax) direct.hipFuncSetAttribute(native, attribute, value);
+      if (attribute !== hipFuncAttribute.hipFuncAttributeMax)
+        direct.hipFuncSetAttribute(native, attribute, value);
     },
     hipFuncSetCacheConfig(kernel, config) {
       const native = nativeKernel(kernel);
@@ -77,7 +102,8 @@ export function moduleFunctions(session: Session): Functions {
       direct.hipFuncSetCacheConfig(native, config);
     },
     // No card of either vendor still has a choice of bank size.
-    hipFuncSetSharedMemConfig: (kernel, config) => expectValue(modules.kernel(kernel) && config in hipSharedMemConfig, `${config} is not a bank size`),
+    hipFuncSetSharedMemConfig: (kernel, config) =>
+      expectValue(modules.kernel(kernel) && config in hipSharedMemConfig, `${config} is not a bank size`),
     hipOccupancyMaxActiveBlocksPerMultiprocessor: activeBlocks,
     hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags: activeBlocks,
     hipModuleOccupancyMaxActiveBlocksPerMultiprocessor: activeBlocks,

@@ -1,6 +1,14 @@
 import {
-  hipError_t, hipEventBlockingSync, hipEventDisableSystemFence, hipEventDisableTiming, hipEventInterprocess,
-  hipEventReleaseToDevice, hipEventReleaseToSystem, hipStreamCaptureMode, hipStreamNonBlocking, hipStreamPerThread,
+  hipError_t,
+  hipEventBlockingSync,
+  hipEventDisableSystemFence,
+  hipEventDisableTiming,
+  hipEventInterprocess,
+  hipEventReleaseToDevice,
+  hipEventReleaseToSystem,
+  hipStreamCaptureMode,
+  hipStreamNonBlocking,
+  hipStreamPerThread,
 } from "@hipts/core";
 import { expectFlags, expectValue, fail, succeeds } from "../errors.ts";
 import { addon } from "../native/addon.ts";
@@ -37,17 +45,20 @@ export function streamFunctions(session: Session): Functions {
   const enqueue = (stream: number, callback: unknown, action: () => unknown): void => {
     expectValue(callback, "the function is null");
     session.deviceOf(stream);
-    const use = captures.includes(stream) ? "graph" : "stream";
-    const id = hostFunctions.register(action, use);
+    hostFunctions.admit(stream);
+    const id = hostFunctions.register(action, captures.includes(stream) ? "graph" : stream);
     try {
       direct.hipLaunchHostFunc(stream, addon().runAndWait as never, id);
     } catch (error) {
-      hostFunctions.release(id, use);
+      hostFunctions.release(id);
       throw error;
     }
   };
   const createEvent = (flags = 0): number => {
-    expectValue(FENCE_FLAGS.includes((flags & ~COMMON_EVENT_FLAGS) >>> 0), `0x${flags.toString(16)} are not an event's flags`);
+    expectValue(
+      FENCE_FLAGS.includes((flags & ~COMMON_EVENT_FLAGS) >>> 0),
+      `0x${flags.toString(16)} are not an event's flags`,
+    );
     const event = direct.hipEventCreateWithFlags(flags);
     waits.events.set(event, session.device);
     return event;
@@ -64,7 +75,8 @@ export function streamFunctions(session: Session): Functions {
     hipExtStreamCreateWithCUMask: (count, mask) => adopt(direct.hipExtStreamCreateWithCUMask(count, mask)),
     hipStreamDestroy: destroy,
     hipStreamGetDevice: (stream) => session.deviceOf(stream),
-    hipGetStreamDeviceId: (stream) => (succeeds(() => session.deviceOf(stream)) ? session.deviceOf(stream) : -1),
+    hipGetStreamDeviceId: (stream) =>
+      succeeds(() => session.deviceOf(stream)) ? session.deviceOf(stream) : -1,
     hipStreamGetId(stream) {
       session.deviceOf(stream, "hipErrorInvalidHandle");
       return direct.hipStreamGetId(stream);
@@ -73,7 +85,13 @@ export function streamFunctions(session: Session): Functions {
       direct.hipStreamQuery(stream);
       waits.settle();
     },
-    hipStreamSynchronize: (stream) => waitForStream(session, stream),
+    hipStreamSynchronize(stream) {
+      const wait = waitForStream(session, stream);
+      if (!session.allocations.hasPooled || stream === 0) return wait;
+      // Pools give memory back only in the vendor's own wait, which an idle stream ends at once.
+      const trim = (): void => void captures.aside(() => succeeds(() => captures.includes(stream) || (direct.hipStreamQuery(stream) ?? direct.hipStreamSynchronize(stream))));
+      return wait ? wait.then(trim) : trim();
+    },
     hipLaunchHostFunc: (stream, callback, data) => enqueue(stream, callback, () => callback?.(data)),
     hipStreamAddCallback(stream, callback, data, flags) {
       expectFlags(flags, 0);
@@ -110,13 +128,17 @@ export function streamFunctions(session: Session): Functions {
       }
     },
 
-    hipStreamBeginCapture: (stream, mode) => begin(stream, mode, () => direct.hipStreamBeginCapture(stream, mode)),
-    hipStreamBeginCaptureToGraph: (...values) => begin(values[0], values[5], () => direct.hipStreamBeginCaptureToGraph(...values)),
+    hipStreamBeginCapture: (stream, mode) =>
+      begin(stream, mode, () => direct.hipStreamBeginCapture(stream, mode)),
+    hipStreamBeginCaptureToGraph: (...values) =>
+      begin(values[0], values[5], () => direct.hipStreamBeginCaptureToGraph(...values)),
     hipStreamEndCapture(stream) {
+      if (captures.includes(stream) && !captures.open.has(stream)) fail("hipErrorStreamCaptureUnmatched", "the capture began on another stream");
       let graph = 0;
-      if (captures.open.has(stream)) succeeds(() => {
-        graph = direct.hipStreamGetCaptureInfo_v2(stream).graph_out;
-      });
+      if (captures.open.has(stream))
+        succeeds(() => {
+          graph = direct.hipStreamGetCaptureInfo_v2(stream).graph_out;
+        });
       try {
         return direct.hipStreamEndCapture(stream);
       } catch (error) {

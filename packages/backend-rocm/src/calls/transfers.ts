@@ -1,9 +1,26 @@
 /** Copies and fills. A blocking one is its asynchronous form on the null stream, and then a wait. */
-import { type CheckedMemory, hipMemcpy3DOperandType, type hipMemcpy3DOperand, hipMemcpyKind } from "@hipts/core";
+import {
+  type CheckedMemory,
+  type hipMemcpy3DOperand,
+  hipMemcpy3DOperandType,
+  hipMemcpyKind,
+} from "@hipts/core";
 import { expectFlags, expectValue, fail } from "../errors.ts";
 import type { Functions } from "../native/binding.ts";
 import type { Session } from "../session.ts";
-import { checkSide, driverVolume, enqueueCopy, fromSymbol, isEmpty, linear, rectangle, type Side, toSymbol, variableAt, volume } from "./copy.ts";
+import {
+  checkSide,
+  driverVolume,
+  enqueueCopy,
+  fromSymbol,
+  isEmpty,
+  linear,
+  rectangle,
+  type Side,
+  toSymbol,
+  variableAt,
+  volume,
+} from "./copy.ts";
 import { waitForStream } from "./streams.ts";
 
 type Bits = 8 | 16 | 32;
@@ -12,11 +29,17 @@ function copyFunctions(session: Session): Functions {
   const simple = (target: CheckedMemory, source: CheckedMemory, bytes: number, stream: number): void =>
     enqueueCopy(session, linear(target, source, bytes), stream);
   const operand = ({ type, op }: hipMemcpy3DOperand, width: number, height: number): Side => {
-    if (type !== hipMemcpy3DOperandType.hipMemcpyOperandTypePointer) fail("hipErrorNotSupported", "arrays cannot be copied in a batch");
-    return { memory: op.ptr?.ptr as CheckedMemory, pitch: op.ptr?.rowLength || width, rows: op.ptr?.layerHeight || height };
+    if (type !== hipMemcpy3DOperandType.hipMemcpyOperandTypePointer)
+      fail("hipErrorNotSupported", "arrays cannot be copied in a batch");
+    return {
+      memory: op.ptr?.ptr as CheckedMemory,
+      pitch: op.ptr?.rowLength || width,
+      rows: op.ptr?.layerHeight || height,
+    };
   };
   return {
-    hipMemcpyAsync: (target, source, bytes, kind, stream) => enqueueCopy(session, linear(target, source, bytes, kind), stream),
+    hipMemcpyAsync: (target, source, bytes, kind, stream) =>
+      enqueueCopy(session, linear(target, source, bytes, kind), stream),
     hipMemcpyHtoDAsync: simple,
     hipMemcpyDtoHAsync: simple,
     hipMemcpyDtoDAsync: simple,
@@ -24,10 +47,13 @@ function copyFunctions(session: Session): Functions {
       for (const device of [targetDevice, sourceDevice]) session.checkDevice(device);
       simple(target, source, bytes, stream);
     },
-    hipMemcpyToSymbolAsync: (symbol, source, bytes, offset, kind, stream) => enqueueCopy(session, toSymbol(session, symbol, source, bytes, offset, kind), stream),
-    hipMemcpyFromSymbolAsync: (target, symbol, bytes, offset, kind, stream) => enqueueCopy(session, fromSymbol(session, target, symbol, bytes, offset, kind), stream),
+    hipMemcpyToSymbolAsync: (symbol, source, bytes, offset, kind, stream) =>
+      enqueueCopy(session, toSymbol(session, symbol, source, bytes, offset, kind), stream),
+    hipMemcpyFromSymbolAsync: (target, symbol, bytes, offset, kind, stream) =>
+      enqueueCopy(session, fromSymbol(session, target, symbol, bytes, offset, kind), stream),
     hipMemcpy2DAsync(target, targetPitch, source, sourcePitch, width, height, kind, stream) {
-      if (width > Math.min(targetPitch, sourcePitch)) fail("hipErrorInvalidPitchValue", `a row of ${width} bytes is wider than a pitch`);
+      if (width > Math.min(targetPitch, sourcePitch))
+        fail("hipErrorInvalidPitchValue", `a row of ${width} bytes is wider than a pitch`);
       enqueueCopy(session, rectangle(target, targetPitch, source, sourcePitch, width, height, kind), stream);
     },
     hipMemcpyParam2DAsync: (copy, stream) => enqueueCopy(session, driverVolume(copy), stream),
@@ -55,18 +81,25 @@ function copyFunctions(session: Session): Functions {
 
 function fillFunctions(session: Session): Functions {
   const { direct } = session;
-  const fillRows = (bits: Bits) => (target: number, pitch: number, value: number, width: number, height: number, stream: number): void => {
-    const box = { width: (width * bits) / 8, height, depth: 1 };
-    session.deviceOf(stream);
-    if (isEmpty(box)) return;
-    checkSide(session, { memory: target, pitch, rows: height }, box);
-    const element = bits === 32 ? value : value & (2 ** bits - 1);
-    if (height === 1 || pitch === box.width) direct[`hipMemsetD${bits}Async`](target, element, width * height, stream);
-    else if (bits === 8 && session.binding.has("hipMemset2DAsync")) direct.hipMemset2DAsync(target, pitch, element, width, height, stream);
-    else direct[`hipMemsetD2D${bits}Async`](target, pitch, element, width, height, stream);
-  };
-  const fill = (bits: Bits) => (target: number, value: number, count: number, stream: number): void =>
-    fillRows(bits)(target, (count * bits) / 8, value, count, 1, stream);
+  const fillRows =
+    (bits: Bits) =>
+    (target: number, pitch: number, value: number, width: number, height: number, stream: number): void => {
+      const box = { width: (width * bits) / 8, height, depth: 1 };
+      session.deviceOf(stream);
+      if (isEmpty(box)) return;
+      checkSide(session, { memory: target, pitch, rows: height }, box);
+      session.hostFunctions.admit(stream);
+      const element = bits === 32 ? value : value & (2 ** bits - 1);
+      if (height === 1 || pitch === box.width)
+        direct[`hipMemsetD${bits}Async`](target, element, width * height, stream);
+      else if (bits === 8 && session.binding.has("hipMemset2DAsync"))
+        direct.hipMemset2DAsync(target, pitch, element, width, height, stream);
+      else direct[`hipMemsetD2D${bits}Async`](target, pitch, element, width, height, stream);
+    };
+  const fill =
+    (bits: Bits) =>
+    (target: number, value: number, count: number, stream: number): void =>
+      fillRows(bits)(target, (count * bits) / 8, value, count, 1, stream);
   return {
     hipMemsetAsync: fill(8),
     hipMemsetD8Async: fill(8),
@@ -80,21 +113,24 @@ function fillFunctions(session: Session): Functions {
       if (isEmpty(extent)) return;
       expectValue(typeof ptr === "number", "a typed array cannot be filled");
       checkSide(session, { memory: ptr, pitch, rows: ysize }, extent);
-      for (let slice = 0; slice < extent.depth; slice++) fillRows(8)(ptr + slice * ysize * pitch, pitch, value, extent.width, extent.height, stream);
+      for (let slice = 0; slice < extent.depth; slice++)
+        fillRows(8)(ptr + slice * ysize * pitch, pitch, value, extent.width, extent.height, stream);
     },
   };
 }
 
 export function transferFunctions(session: Session): Functions {
   const asynchronous = { ...copyFunctions(session), ...fillFunctions(session) };
-  const blocking = Object.entries(asynchronous).filter(([name]) => !name.includes("Batch")).map(([name, enqueue]) => [
-    name.replace(/Async$/, ""),
-    (...values: unknown[]) => {
-      session.captures.refuseAny("hipErrorStreamCaptureImplicit");
-      (enqueue as (...values: unknown[]) => void)(...values, 0);
-      return waitForStream(session, 0);
-    },
-  ]);
+  const blocking = Object.entries(asynchronous)
+    .filter(([name]) => !name.includes("Batch"))
+    .map(([name, enqueue]) => [
+      name.replace(/Async$/, ""),
+      (...values: unknown[]) => {
+        session.captures.refuseAny("hipErrorStreamCaptureImplicit");
+        (enqueue as (...values: unknown[]) => void)(...values, 0);
+        return waitForStream(session, 0);
+      },
+    ]);
   const functions: Functions = { ...asynchronous, ...Object.fromEntries(blocking) };
   return {
     ...functions,

@@ -11,9 +11,13 @@ export function userObjectFunctions({ direct, handles, hostFunctions }: Session)
   /** By object, and then by graph, where 0 is the user. */
   const references = new Map<number, Map<number, number>>();
   const held = (object: number, holder: number): number => references.get(object)?.get(holder) ?? 0;
-  const change = (object: number, holder: number, count: number): void => void references.get(object)?.set(holder, held(object, holder) + count);
+  const change = (object: number, holder: number, count: number): void =>
+    void references.get(object)?.set(holder, held(object, holder) + count);
   const expectHeld = (object: number, holder: number, count: number): void =>
-    expectValue(count > 0 && held(object, holder) >= count, `${held(object, holder)} references are held, and the count is ${count}`);
+    expectValue(
+      count > 0 && held(object, holder) >= count,
+      `${held(object, holder)} references are held, and the count is ${count}`,
+    );
   return {
     hipUserObjectCreate(pointer, destroy, count, flags) {
       expectValue(destroy && count > 0, "the destructor is null, or the count is 0");

@@ -22,7 +22,9 @@ function invalid(detail: string): never {
 }
 
 function slice(image: Uint8Array, offset: number, length: number): Uint8Array {
-  return offset + length <= image.length ? image.subarray(offset, offset + length) : invalid("the code object is truncated");
+  return offset + length <= image.length
+    ? image.subarray(offset, offset + length)
+    : invalid("the code object is truncated");
 }
 
 function field(image: Uint8Array, offset: number, bytes: number): number {
@@ -37,7 +39,10 @@ function sections(image: Uint8Array): { type: number; bytes: Uint8Array }[] {
     const type = field(header, 4, 4);
     // NVIDIA has types of its own for sections that take no room in the file.
     const isStored = type !== EMPTY_SECTION && type < 0x70000000;
-    return { type, bytes: isStored ? slice(image, field(header, 24, 8), field(header, 32, 8)) : new Uint8Array() };
+    return {
+      type,
+      bytes: isStored ? slice(image, field(header, 24, 8), field(header, 32, 8)) : new Uint8Array(),
+    };
   });
 }
 
@@ -56,7 +61,10 @@ export function checkElf(image: Uint8Array): Uint8Array {
 }
 
 /** A kernel whose parameters' types are not known. */
-export function untypedKernel(symbol: string, places: readonly { offset: number; size: number }[]): KernelSignature {
+export function untypedKernel(
+  symbol: string,
+  places: readonly { offset: number; size: number }[],
+): KernelSignature {
   const [, length, rest] = /^_Z(\d+)(.*)/.exec(symbol) ?? [];
   return {
     symbol,
@@ -78,8 +86,13 @@ export function readAmdKernels(image: Uint8Array): KernelSignature[] {
       if (field(bytes, at + 8, 4) === AMD_METADATA_NOTE) {
         const metadata = decode(slice(bytes, start, length)) as { "amdhsa.kernels": AmdKernel[] };
         return metadata["amdhsa.kernels"].map((kernel) => {
-          const declared = (kernel[".args"] ?? []).filter((entry) => !entry[".value_kind"].startsWith("hidden_"));
-          return untypedKernel(kernel[".name"], declared.map((entry) => ({ offset: entry[".offset"], size: entry[".size"] })));
+          const declared = (kernel[".args"] ?? []).filter(
+            (entry) => !entry[".value_kind"].startsWith("hidden_"),
+          );
+          return untypedKernel(
+            kernel[".name"],
+            declared.map((entry) => ({ offset: entry[".offset"], size: entry[".size"] })),
+          );
         });
       }
       at = start + padded(length);

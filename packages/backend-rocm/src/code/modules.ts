@@ -1,5 +1,10 @@
 /** Loaded code. A module is loaded on each device when it is first needed there, and again after a reset. */
-import { type HipErrorName, hipFunction_attribute, type KernelSignature, type ModuleSignature } from "@hipts/core";
+import {
+  type HipErrorName,
+  hipFunction_attribute,
+  type KernelSignature,
+  type ModuleSignature,
+} from "@hipts/core";
 import { fail, succeeds } from "../errors.ts";
 import { addon } from "../native/addon.ts";
 import { newHandle } from "../native/handles.ts";
@@ -59,7 +64,8 @@ export class Modules {
     const module: Module = { build, signature, kernels: new Map(), byDevice: [] };
     module.byDevice[device] = loaded;
     for (const kernel of signature.kernels) this.#addKernel(module, kernel);
-    if (Buffer.from(build.code.buffer, build.code.byteOffset, build.code.length).includes("printf")) this.#startPrinting();
+    if (Buffer.from(build.code.buffer, build.code.byteOffset, build.code.length).includes("printf"))
+      this.#startPrinting();
     const handle = newHandle();
     this.#modules.set(handle, module);
     // Loading a kernel can wait for the device, which a launch must not do.
@@ -76,7 +82,8 @@ export class Modules {
     for (const kernel of module.kernels.values()) this.kernels.delete(kernel);
     const unloads = module.byDevice.map(async (loaded, device) => {
       if (!loaded) return;
-      for (const variable of allocations.on(device)) if (variable.source === loaded) allocations.remove(variable);
+      for (const variable of allocations.on(device))
+        if (variable.source === loaded) allocations.remove(variable);
       await releases.add(device, "hipModuleUnload", [loaded]);
       handles.delete(loaded);
     });
@@ -84,19 +91,31 @@ export class Modules {
   }
 
   get(handle: number): Module {
-    return this.#modules.get(handle) ?? fail(handle === 0 ? "hipErrorInvalidHandle" : "hipErrorNotFound", `${handle} is not a loaded module`);
+    return (
+      this.#modules.get(handle) ??
+      fail(handle === 0 ? "hipErrorInvalidHandle" : "hipErrorNotFound", `${handle} is not a loaded module`)
+    );
   }
 
   kernel(handle: number, error: HipErrorName = "hipErrorInvalidDeviceFunction"): Kernel {
-    return this.kernels.get(handle) ?? fail(error, `${handle} is not a kernel`, "Its module was unloaded, or it belongs to another gpu.");
+    return (
+      this.kernels.get(handle) ??
+      fail(error, `${handle} is not a kernel`, "Its module was unloaded, or it belongs to another gpu.")
+    );
   }
 
   loaded(kernel: Kernel, device = this.session.device): LoadedKernel {
     kernel.byDevice[device] ??= this.session.onDevice(device, () => {
       const { direct, handles } = this.session;
       const { symbol } = kernel.signature;
-      const handle = direct.hipModuleGetFunction(this.#onDevice(kernel.module), kernel.module.build.symbols[symbol] ?? symbol);
-      const maxThreads = direct.hipFuncGetAttribute(hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
+      const handle = direct.hipModuleGetFunction(
+        this.#onDevice(kernel.module),
+        kernel.module.build.symbols[symbol] ?? symbol,
+      );
+      const maxThreads = direct.hipFuncGetAttribute(
+        hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+        handle,
+      );
       return { handle, native: handles.native("hipFunction_t", handle), maxThreads };
     });
     return kernel.byDevice[device];
@@ -107,7 +126,8 @@ export class Modules {
     const module = this.get(handle);
     const source = this.#onDevice(module);
     const found = direct.hipModuleGetGlobal(source, module.build.symbols[symbol] ?? symbol);
-    if (!allocations.find(found.dptr)) allocations.add({ kind: "variable", address: found.dptr, size: found.bytes, device, source });
+    if (!allocations.find(found.dptr))
+      allocations.add({ kind: "variable", address: found.dptr, size: found.bytes, device, source });
     return found;
   }
 
@@ -148,7 +168,14 @@ export class Modules {
     const staged = new Uint8Array(new ArrayBuffer(signature.argumentBytes + 1), 0, signature.argumentBytes);
     const pointers = packWords(...signature.parameters.map(({ offset }) => addressOf(staged) + offset), 0);
     const handle = newHandle();
-    this.kernels.set(handle, { module, signature, staged, pointers, parameters: addressOf(pointers), byDevice: [] });
+    this.kernels.set(handle, {
+      module,
+      signature,
+      staged,
+      pointers,
+      parameters: addressOf(pointers),
+      byDevice: [],
+    });
     module.kernels.set(signature.symbol, handle);
   }
 }

@@ -2,7 +2,16 @@
 import { type Compilation, CompileError, type CompileOptions } from "@hipts/core";
 import { fail } from "../errors.ts";
 import { addon } from "../native/addon.ts";
-import { addressOf, callNow, callOnThread, type Library, type NativeCall, packWords, toText, type Word } from "../native/library.ts";
+import {
+  addressOf,
+  callNow,
+  callOnThread,
+  type Library,
+  type NativeCall,
+  packWords,
+  toText,
+  type Word,
+} from "../native/library.ts";
 
 interface Toolchain {
   readonly library: Library;
@@ -29,16 +38,19 @@ export class VendorCompiler {
   async compile(source: string | Uint8Array, options: CompileOptions = {}): Promise<Compilation> {
     const { fileName = "source.hip", instantiate = [] } = options;
     const headers = Object.entries({ ...this.toolchain.headers, ...options.headers });
-    const texts = textList(headers.map(([, text]) => textOf(text)));
+    const texts = textList(headers.map(([, text]) => textOf(text) || "\n"));
     const names = textList(headers.map(([name]) => name));
     const program = new BigUint64Array(1);
     this.#call("CreateProgram", program, textOf(source), fileName, headers.length, texts, names);
     try {
       for (const expression of instantiate) this.#call("AddNameExpression", program[0], expression);
       const flags = this.#flags(options);
-      const status = await callOnThread(this.#prepare("CompileProgram", program[0], flags.length, textList(flags)));
+      const status = await callOnThread(
+        this.#prepare("CompileProgram", program[0], flags.length, textList(flags)),
+      );
       const log = textOf(this.#read("ProgramLog", program[0])).replace(/\0+$/, "");
-      if (status !== 0) throw new CompileError(log || `${this.toolchain.prefix} failed with status ${status}`, []);
+      if (status !== 0)
+        throw new CompileError(log || `${this.toolchain.prefix} failed with status ${status}`, []);
       const lowered = (expression: string): [string, string] => {
         const text = new BigUint64Array(1);
         this.#call("GetLoweredName", program[0], expression, text);
@@ -55,19 +67,25 @@ export class VendorCompiler {
     return [
       ...this.toolchain.flags,
       `-std=${std}`,
-      ...Object.entries(defines).map(([name, value]) => `-D${name}=${typeof value === "boolean" ? Number(value) : value}`),
+      ...Object.entries(defines).map(
+        ([name, value]) => `-D${name}=${typeof value === "boolean" ? Number(value) : value}`,
+      ),
       ...includeDirs.map((folder) => `-I${folder}`),
     ];
   }
 
   #prepare(name: string, ...words: Word[]): NativeCall {
     const { library, prefix } = this.toolchain;
-    return [library.find(prefix + name) || fail("hipErrorNotSupported", `${prefix} has no ${name}`), ...words];
+    return [
+      library.find(prefix + name) || fail("hipErrorNotSupported", `${prefix} has no ${name}`),
+      ...words,
+    ];
   }
 
   #call(name: string, ...words: Word[]): void {
     const status = callNow(this.#prepare(name, ...words));
-    if (status !== 0) fail("HIPRTC_ERROR_INTERNAL_ERROR", `${this.toolchain.prefix}${name} failed with status ${status}`);
+    if (status !== 0)
+      fail("HIPRTC_ERROR_INTERNAL_ERROR", `${this.toolchain.prefix}${name} failed with status ${status}`);
   }
 
   #read(what: string, program: bigint): Uint8Array {

@@ -37,7 +37,9 @@ export class Binding {
 
   address(symbol: string | undefined): number {
     const address = symbol && this.library.find(symbol);
-    return address || fail("hipErrorNotSupported", `the vendor's library has no ${symbol ?? "such function"}`);
+    return (
+      address || fail("hipErrorNotSupported", `the vendor's library has no ${symbol ?? "such function"}`)
+    );
   }
 
   addressFor(name: ApiFunctionName): number {

@@ -58,7 +58,9 @@ export class Handles {
 
   /** Those that nothing else owns. */
   all(type: string): number[] {
-    return [...this.#entries].filter(([, entry]) => entry.type === type && !entry.owner).map(([handle]) => handle);
+    return [...this.#entries]
+      .filter(([, entry]) => entry.type === type && !entry.owner)
+      .map(([handle]) => handle);
   }
 
   delete(handle: number): void {

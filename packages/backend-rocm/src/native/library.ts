@@ -25,7 +25,9 @@ export function toText(text: string): Uint8Array {
 
 /** A struct whose fields each take eight bytes. A pair is two fields of four. */
 export function packWords(...words: (number | readonly [number, number])[]): Uint32Array {
-  return Uint32Array.from(words.flatMap((word) => (typeof word === "number" ? [word, Math.floor(word / HIGH)] : word)));
+  return Uint32Array.from(
+    words.flatMap((word) => (typeof word === "number" ? [word, Math.floor(word / HIGH)] : word)),
+  );
 }
 
 export function unpackWords(packed: ArrayBufferView): number[] {

@@ -64,7 +64,9 @@ export class MarshalledCall implements PointerCodec {
   }
 
   outputs(): Record<string, unknown> {
-    return Object.fromEntries(this.described.outputs.map((output) => [output.name, this.#decodeOutput(output)]));
+    return Object.fromEntries(
+      this.described.outputs.map((output) => [output.name, this.#decodeOutput(output)]),
+    );
   }
 
   result(): unknown {
@@ -75,11 +77,12 @@ export class MarshalledCall implements PointerCodec {
   encodePointer(type: PointerType, value: unknown): number {
     if (!value && value !== "") return 0;
     if (type.kind === "handle") return this.handles.native(type.name, value as number);
-    if (typeof value === "number") return value;
+    if (typeof value === "number" && type.kind !== "reference") return value;
     if (typeof value === "string") return this.#keep(toText(value));
     if (ArrayBuffer.isView(value)) return this.#keep(value);
     if (type.kind === "reference") return this.#keep(this.#encode(type.target, [value]));
-    if (type.kind !== "list") return fail("hipErrorNotSupported", `a ${type.kind} cannot be passed to this call`);
+    if (type.kind !== "list")
+      return fail("hipErrorNotSupported", `a ${type.kind} cannot be passed to this call`);
     const elements = value as unknown[];
     expectValue(type.element.kind !== "handle" || !elements.includes(0), "a handle in the list is null");
     return elements.length > 0 ? this.#keep(this.#encode(type.element, elements)) : 0;
@@ -95,7 +98,9 @@ export class MarshalledCall implements PointerCodec {
   /** A node ends with its graph, a child graph with its node, and a function with its module. */
   #ownerFor(typeName: string): number {
     const given = (wanted: string): number => {
-      const input = this.described.inputs.findLast(({ type }) => type.kind === "handle" && type.name === wanted);
+      const input = this.described.inputs.findLast(
+        ({ type }) => type.kind === "handle" && type.name === wanted,
+      );
       return input ? (this.#values[input.name] as number) : 0;
     };
     if (typeName === "hipGraph_t") return given("hipGraphNode_t");
@@ -123,10 +128,16 @@ export class MarshalledCall implements PointerCodec {
   }
 
   #decodeAt(type: ApiType, address: number, count: number): unknown[] {
-    return address ? this.#decode(type, new DataView(bytesAt(address, count * sizeOf(type)).buffer), count) : [];
+    return address
+      ? this.#decode(type, new DataView(bytesAt(address, count * sizeOf(type)).buffer), count)
+      : [];
   }
 
-  #typeOf({ type }: ApiParameter): ApiType {
+  /** What an output or an attribute points to. */
+  #typeOf({ type: declared, direction }: ApiParameter): ApiType {
+    let type = declared;
+    if (type.kind === "reference" && type.target.kind === "attribute") type = type.target;
+    if (type.kind === "list" && direction !== "in") type = type.element;
     if (type.kind !== "attribute") return type;
     const selector = this.described.inputs.find(({ name }) => name === type.selector)?.type;
     if (selector?.kind !== "enum") return fail("hipErrorNotSupported", "it takes a list of attributes");
@@ -144,7 +155,7 @@ export class MarshalledCall implements PointerCodec {
     if (buffer?.kind !== "sized") return 1;
     const size = this.#values[buffer.size] as number;
     expectValue(size <= 2 ** 20, `${buffer.size} is too large`);
-    return buffer.unit === "bytes" ? Math.ceil(size / sizeOf(parameter.type)) : size;
+    return buffer.unit === "bytes" ? Math.ceil(size / sizeOf(this.#typeOf(parameter))) : size;
   }
 
   #encodeParameter(parameter: ApiParameter): (number | bigint)[] {
@@ -153,10 +164,16 @@ export class MarshalledCall implements PointerCodec {
     if (direction === "length" && !parameter.cType.includes("*")) return [TEXT_CAPACITY];
     const type = this.#typeOf(parameter);
     if (direction === "in") {
-      if (parameter.type.kind === "attribute") return [this.#keep(this.#encode(type, [value]))];
+      if (type !== parameter.type) return [this.#keep(this.#encode(type, [value]))];
       if (type.kind === "handle" && value === 0 && !NULLABLE.test(type.name))
-        fail(/Event|Module|Function/.test(type.name) && this.described.topic !== "graphNode" ? "hipErrorInvalidHandle" : "hipErrorInvalidValue", `${name} is null`);
-      if (type.kind === "scalar" || type.kind === "enum") return [typeof value === "bigint" ? value : Number(value)];
+        fail(
+          /Event|Module|Function/.test(type.name) && this.described.topic !== "graphNode"
+            ? "hipErrorInvalidHandle"
+            : "hipErrorInvalidValue",
+          `${name} is null`,
+        );
+      if (type.kind === "scalar" || type.kind === "enum")
+        return [typeof value === "bigint" ? value : Number(value)];
       if (type.kind === "struct") return wordsOf(this.#encode(type, [value]));
       return [this.encodePointer(type as PointerType, value)];
     }

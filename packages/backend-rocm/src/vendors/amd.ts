@@ -7,15 +7,20 @@ import { Library } from "../native/library.ts";
 import type { Vendor } from "./vendor.ts";
 
 /** hiprtc ends the process if it does not know an architecture. Every HIP 6 knows these. */
-const HIP_6_ARCHITECTURES = /^gfx(80[0-3]|810|90[024689ac]|94[0-2]|101[0-3]|103[0-6]|110[0-3]|115[01])(:(xnack|sramecc)[+-])*$/;
+const HIP_6_ARCHITECTURES =
+  /^gfx(80[0-3]|810|90[024689ac]|94[0-2]|101[0-3]|103[0-6]|110[0-3]|115[01])(:(xnack|sramecc)[+-])*$/;
 
 /** hiprtc has these built in, and finds no file for them. */
-const BUILT_IN_HEADERS = `hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_fp16.h cuda.h cuda_runtime.h cuda_fp16.h
+const BUILT_IN_HEADERS =
+  `hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_fp16.h cuda.h cuda_runtime.h cuda_fp16.h
   stdint.h cstdint stddef.h stdio.h cstdio math.h assert.h cassert`.split(/\s+/);
 
 function load(name: string): Library {
   const folders = [process.env.ROCM_PATH, "/opt/rocm"].map((root) => root && `${root}/lib`);
-  return new Library([".so.7", ".so.6", ".so", ".so.5"].map((suffix) => name + suffix), folders);
+  return new Library(
+    [".so.7", ".so.6", ".so", ".so.5"].map((suffix) => name + suffix),
+    folders,
+  );
 }
 
 /** An architecture that the runtime has reported for a device is one that its compiler knows. */

@@ -12,7 +12,7 @@ const SAME_NAME = `Init DeviceGet DeviceComputeCapability DeviceGetName DeviceGe
   MemGetAllocationPropertiesFromHandle MemRetainAllocationHandle MemSetAccess MemUnmap
   ModuleLoadData ModuleUnload ModuleGetFunction ModuleGetGlobal_v2 FuncGetAttribute FuncSetAttribute
   FuncSetCacheConfig LaunchHostFunc PointerSetAttribute
-  StreamCreateWithPriority StreamDestroy_v2 StreamQuery StreamWaitEvent StreamGetFlags StreamGetId
+  StreamCreateWithPriority StreamDestroy_v2 StreamQuery StreamSynchronize StreamWaitEvent StreamGetFlags StreamGetId
   StreamGetPriority StreamSetAttribute StreamGetAttribute StreamBatchMemOp_v2
   EventRecord EventRecordWithFlags EventDestroy_v2 EventSynchronize EventElapsedTime EventQuery
   StreamBeginCapture_v2 StreamBeginCaptureToGraph StreamEndCapture StreamGetCaptureInfo StreamGetCaptureInfo_v2
