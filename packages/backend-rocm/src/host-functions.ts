@@ -24,28 +24,35 @@ export class HostFunctions {
     if (!backlog) return;
     const [oldest] = backlog.marks.values();
     if (backlog.count - oldest >= MOST_BEHIND_ONE)
-      fail("hipErrorLaunchOutOfResources", `${MOST_BEHIND_ONE} operations are queued behind a host function`, "Await the stream, so that the function can run.");
+      fail(
+        "hipErrorLaunchOutOfResources",
+        `${MOST_BEHIND_ONE} operations are queued behind a host function`,
+        "Await the stream, so that the function can run.",
+      );
     backlog.count++;
   }
 
   /** Returns the `userData` for one of the addon's `hipHostFn_t`s. `use` is a stream, or what else will call it. */
   register(action: () => unknown, use: number | "graph" | "destructor"): number {
-    const id = addon().createCallback((finish) => {
-      if (!this.#ids.has(id)) return finish();
-      this.#running.add(finish);
-      const end = (): void => {
-        if (this.#running.delete(finish)) finish();
-        if (use !== "graph") this.release(id);
-      };
-      const run = async (): Promise<unknown> => {
-        this.session.waits.settle();
-        return action();
-      };
-      run().then(end, (error) => {
-        this.session.waits.failure ??= error;
-        end();
-      });
-    }, typeof use === "number");
+    const id = addon().createCallback(
+      (finish) => {
+        if (!this.#ids.has(id)) return finish();
+        this.#running.add(finish);
+        const end = (): void => {
+          if (this.#running.delete(finish)) finish();
+          if (use !== "graph") this.release(id);
+        };
+        const run = async (): Promise<unknown> => {
+          this.session.waits.settle();
+          return action();
+        };
+        run().then(end, (error) => {
+          this.session.waits.failure ??= error;
+          end();
+        });
+      },
+      typeof use === "number",
+    );
     this.#ids.add(id);
     if (typeof use === "number") {
       const backlog = this.#backlogs.get(use) ?? { count: 0, marks: new Map() };
@@ -57,7 +64,8 @@ export class HostFunctions {
 
   release(id: number): void {
     if (!this.#ids.delete(id)) return;
-    for (const [stream, { marks }] of this.#backlogs) if (marks.delete(id) && marks.size === 0) this.#backlogs.delete(stream);
+    for (const [stream, { marks }] of this.#backlogs)
+      if (marks.delete(id) && marks.size === 0) this.#backlogs.delete(stream);
     addon().releaseCallback(id);
   }
 

@@ -1,17 +1,23 @@
 /** What one open gpu's calls share. They all reach the vendor from the JavaScript thread, in call order. */
-import { type ApiFunctionName, type HipErrorName, hipStreamCaptureMode } from "@hipts/core";
+import {
+  type ApiFunctionName,
+  type HipErrorName,
+  hipHostRegisterPortable,
+  hipStreamCaptureMode,
+} from "@hipts/core";
 import { Allocations } from "./allocations.ts";
 import type { Copy } from "./calls/copy.ts";
 import { Captures } from "./captures.ts";
 import { Modules } from "./code/modules.ts";
 import { fail } from "./errors.ts";
 import { HostFunctions } from "./host-functions.ts";
+import { addon } from "./native/addon.ts";
 import type { Binding, DirectFunctions } from "./native/binding.ts";
 import type { Handles } from "./native/handles.ts";
-import { callNow, type NativeCall } from "./native/library.ts";
+import { Frames, type NativeCall } from "./native/library.ts";
 import { Releases } from "./releases.ts";
 import { Staging } from "./staging.ts";
-import type { Vendor } from "./vendors/vendor.ts";
+import type { Selection, Vendor } from "./vendors/vendor.ts";
 import { Waits } from "./waits.ts";
 
 type AnyFunction = (...values: unknown[]) => unknown;
@@ -32,9 +38,10 @@ export class Session {
   readonly staging = new Staging(this);
   readonly hostFunctions = new HostFunctions(this);
   readonly modules: Modules;
-  readonly #graphArrays = new Set<ArrayBufferLike>();
+  readonly #graphArrays = new Map<ArrayBufferLike, number>();
   /** The devices that have been used. */
-  readonly #selections = new Map<number, NativeCall>();
+  readonly #selections = new Map<number, Selection>();
+  readonly #frame = new Frames();
 
   constructor(
     readonly vendor: Vendor,
@@ -62,7 +69,10 @@ export class Session {
 
   /** Other gpus and other libraries share this thread, so the device is chosen again for every call. */
   activate(device = this.device): void {
-    callNow(this.#selection(device));
+    const [address, value] = this.#selection(device);
+    this.#frame.set(0, address);
+    this.#frame.set(1, value);
+    addon().call(this.#frame.address);
   }
 
   onDevice<Result>(device: number, action: () => Result): Result {
@@ -99,10 +109,18 @@ export class Session {
     return this.waits.track(this.binding.callOnThread(this.preparation(device), name, values));
   }
 
-  /** A graph reads and writes typed arrays in place, and its clones and executables can outlive it. */
+  /**
+   * A graph uses typed arrays in place, and its clones and executables can outlive it, so they are kept until a
+   * reset. They are pinned because CUDA blocks the launch of a graph that copies ordinary memory.
+   */
   keepForGraphs({ source, target }: Copy): void {
-    for (const { memory } of [source, target])
-      if (typeof memory !== "number") this.#graphArrays.add(memory.buffer);
+    for (const { memory } of [source, target]) {
+      if (typeof memory === "number" || this.allocations.find(memory) || this.#graphArrays.has(memory.buffer))
+        continue;
+      const whole = new Uint8Array(memory.buffer);
+      this.captures.aside(() => this.direct.hipHostRegister(whole, whole.length, hipHostRegisterPortable));
+      this.#graphArrays.set(memory.buffer, this.device);
+    }
   }
 
   /** Frees all that this gpu has on a device, once its work has ended. */
@@ -116,12 +134,14 @@ export class Session {
     const streams = [...this.streams].filter(([, owner]) => owner === device).map(([stream]) => stream);
     const [events, blocks] = [this.waits.reset(device), this.staging.reset(device)];
     const modules = this.modules.reset(device);
+    const arrays = [...this.#graphArrays].filter(([, owner]) => owner === device).map(([buffer]) => buffer);
     if (this.vendor.discard) {
       this.#selections.delete(device);
       await this.vendor.discard(device);
     } else {
       const frees = [
         ...allocations.flatMap(({ free, address }) => (free ? [[free, address] as const] : [])),
+        ...arrays.map((buffer) => ["hipHostUnregister", new Uint8Array(buffer)] as const),
         ...blocks.map((address) => ["hipHostFree", address] as const),
         ...modules.map((module) => ["hipModuleUnload", module] as const),
       ];
@@ -131,6 +151,7 @@ export class Session {
     }
     for (const handle of [...streams, ...events, ...modules]) handles.delete(handle);
     for (const stream of streams) this.streams.delete(stream);
+    for (const buffer of arrays) this.#graphArrays.delete(buffer);
     // Graphs may point to anything that has gone.
     for (const [type, destroy] of [
       ["hipGraphExec_t", direct.hipGraphExecDestroy],
@@ -150,7 +171,7 @@ export class Session {
     this.modules.close();
   }
 
-  #selection(device: number): NativeCall {
+  #selection(device: number): Selection {
     let selection = this.#selections.get(device);
     if (!selection) {
       selection = this.vendor.select(device);

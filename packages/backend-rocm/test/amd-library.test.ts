@@ -57,13 +57,16 @@ describe.runIf(process.env.ROCM_PATH)("AMD's library", { timeout: 120_000 }, () 
     const places = ({ parameters }) => parameters.map(({ offset, type }) => [offset, type.size]);
     const theirs = new Map(readAmdKernels(build.code).map((kernel) => [kernel.symbol, places(kernel)]));
     expect(build.signature.kernels).toHaveLength(3);
-    for (const kernel of build.signature.kernels) expect(theirs.get(build.symbols[kernel.symbol])).toEqual(places(kernel));
+    for (const kernel of build.signature.kernels)
+      expect(theirs.get(build.symbols[kernel.symbol])).toEqual(places(kernel));
     expect(() => checkElf(build.code.subarray(0, 2000))).toThrow("truncated");
   });
 
   test("compiles what only the vendor accepts, and keeps Clang's message for the rest", async () => {
     const compiler = compilerFor(() => amdCompiler("gfx90a"), createCompiler());
-    const { code } = await compiler.compile(`__global__ void idle(int* out, char) { asm volatile("s_nop 0"); *out = __builtin_amdgcn_workitem_id_x(); }`);
+    const { code } = await compiler.compile(
+      `__global__ void idle(int* out, char) { asm volatile("s_nop 0"); *out = __builtin_amdgcn_workitem_id_x(); }`,
+    );
     expect(readAmdKernels(code)).toMatchObject([{ name: "idle", argumentBytes: 9 }]);
     await expect(compiler.compile("__global__ void broken() { missing = 1; }")).rejects.toThrow(CompileError);
   });

@@ -16,7 +16,11 @@ test("a handle ends with its owner, and its number is not used again", () => {
 
 test("a range may cross mappings that touch, but not allocations that do", () => {
   const allocations = new Allocations();
-  for (const [address, kind] of [[100, "device"], [200, "mapped"], [300, "mapped"]] as const)
+  for (const [address, kind] of [
+    [100, "device"],
+    [200, "mapped"],
+    [300, "mapped"],
+  ] as const)
     allocations.add({ kind, address, size: 100, device: 0 });
   expect(allocations.range(250, 150).address).toBe(200);
   expect(() => allocations.range(250, 151)).toThrow("overrun");

@@ -79,10 +79,26 @@ export async function openNvcc(): Promise<Peer> {
   const release = /release ([\d.]+)/.exec(execFileSync("nvcc", ["--version"], { encoding: "utf8" }))?.[1];
   const cuda = await loadLibrary(process.platform === "win32" ? "nvcuda.dll" : "libcuda.so.1", PROTOTYPES);
   cuda.cuInit(0);
-  cuda.cuCtxSetCurrent(handleFrom((into) => cuda.cuDevicePrimaryCtxRetain(into, 0)));
+  const context = handleFrom((into) => cuda.cuDevicePrimaryCtxRetain(into, 0));
+  // The native backend makes its own context current on this thread.
+  const inContext =
+    <Result>(action: () => Result) =>
+    (): Result => {
+      cuda.cuCtxSetCurrent(context);
+      return action();
+    };
   return {
     name: "nvcc",
     version: `nvcc ${release}`,
-    prepare: (kernel, problem) => prepare(cuda, kernel, problem),
+    prepare(kernel, problem): Prepared {
+      const { launch, wait, reset, readOutput, dispose } = inContext(() => prepare(cuda, kernel, problem))();
+      return {
+        launch: inContext(launch),
+        wait: inContext(wait),
+        reset: inContext(reset),
+        readOutput: inContext(readOutput),
+        dispose: inContext(dispose),
+      };
+    },
   };
 }

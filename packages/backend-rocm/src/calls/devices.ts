@@ -8,7 +8,10 @@ const DEVICE_FLAGS = 0x1f;
 
 export function deviceFunctions(session: Session): Functions {
   const { direct, waits, captures, vendor } = session;
-  const checkPeer = (peer: number): number => peer === session.device ? fail("hipErrorInvalidDevice", "a device is not its own peer") : session.checkDevice(peer);
+  const checkPeer = (peer: number, device = session.device): number =>
+    peer === device
+      ? fail("hipErrorInvalidDevice", "a device is not its own peer")
+      : session.checkDevice(peer);
   const checkLimit = (limit: hipLimit_t): hipLimit_t => {
     expectValue(limit < hipLimit_t.hipLimitRange, `${limit} is not a limit`);
     return limit in hipLimit_t ? limit : fail("hipErrorUnsupportedLimit", `${limit} is not a limit`);
@@ -33,7 +36,16 @@ export function deviceFunctions(session: Session): Functions {
     },
     hipDeviceSynchronize() {
       captures.refuseAny("hipErrorStreamCaptureUnsupported");
-      return waits.report(waits.forDevice(session.device));
+      const { device } = session;
+      const wait = waits.forDevice(device);
+      if (!session.allocations.hasPooled) return waits.report(wait);
+      // Pools give memory back only in the vendor's own wait, which an idle device ends at once.
+      return waits.report(
+        wait.then(() => {
+          if (captures.open.size === 0 && waits.isIdle(device))
+            session.onDevice(device, direct.hipDeviceSynchronize);
+        }),
+      );
     },
     hipDeviceReset: () => session.reset(session.device),
     hipSetDeviceFlags(flags) {
@@ -54,10 +66,11 @@ export function deviceFunctions(session: Session): Functions {
       expectValue(config in hipSharedMemConfig, `${config} is not a bank size`);
       direct.hipDeviceSetSharedMemConfig(config);
     },
+    hipDeviceGetP2PAttribute: (attribute, device, peer) =>
+      direct.hipDeviceGetP2PAttribute(attribute, device, checkPeer(peer, device)),
     hipDeviceCanAccessPeer: (device, peer) =>
       device === peer ? 0 : direct.hipDeviceCanAccessPeer(device, peer),
-    hipDeviceEnablePeerAccess: (peer, flags) =>
-      direct.hipDeviceEnablePeerAccess(checkPeer(peer), flags),
+    hipDeviceEnablePeerAccess: (peer, flags) => direct.hipDeviceEnablePeerAccess(checkPeer(peer), flags),
     hipDeviceDisablePeerAccess: (peer) => direct.hipDeviceDisablePeerAccess(checkPeer(peer)),
     hipCreateChannelDesc: (x, y, z, w, f) => ({ x, y, z, w, f }),
   };

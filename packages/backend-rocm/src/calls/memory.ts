@@ -259,7 +259,10 @@ export function virtualMemoryFunctions(session: Session): Functions {
         isReserved && offset === 0 && !allocations.find(address),
         "the range is not reserved and empty, or the offset is not 0",
       );
-      const unit = direct.hipMemGetAllocationGranularity(direct.hipMemGetAllocationPropertiesFromHandle(handle) as never, 0);
+      const unit = direct.hipMemGetAllocationGranularity(
+        direct.hipMemGetAllocationPropertiesFromHandle(handle) as never,
+        0,
+      );
       expectValue(size % unit === 0, `the size is not a multiple of ${unit}`);
       direct.hipMemMap(address, size, offset, handle, flags);
       allocations.add({ kind: "mapped", address, size, device: session.device, source: handle });

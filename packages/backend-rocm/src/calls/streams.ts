@@ -89,7 +89,14 @@ export function streamFunctions(session: Session): Functions {
       const wait = waitForStream(session, stream);
       if (!session.allocations.hasPooled || stream === 0) return wait;
       // Pools give memory back only in the vendor's own wait, which an idle stream ends at once.
-      const trim = (): void => void captures.aside(() => succeeds(() => captures.includes(stream) || (direct.hipStreamQuery(stream) ?? direct.hipStreamSynchronize(stream))));
+      const trim = (): void =>
+        void captures.aside(() =>
+          succeeds(
+            () =>
+              captures.includes(stream) ||
+              (direct.hipStreamQuery(stream) ?? direct.hipStreamSynchronize(stream)),
+          ),
+        );
       return wait ? wait.then(trim) : trim();
     },
     hipLaunchHostFunc: (stream, callback, data) => enqueue(stream, callback, () => callback?.(data)),
@@ -133,7 +140,8 @@ export function streamFunctions(session: Session): Functions {
     hipStreamBeginCaptureToGraph: (...values) =>
       begin(values[0], values[5], () => direct.hipStreamBeginCaptureToGraph(...values)),
     hipStreamEndCapture(stream) {
-      if (captures.includes(stream) && !captures.open.has(stream)) fail("hipErrorStreamCaptureUnmatched", "the capture began on another stream");
+      if (captures.includes(stream) && !captures.open.has(stream))
+        fail("hipErrorStreamCaptureUnmatched", "the capture began on another stream");
       let graph = 0;
       if (captures.open.has(stream))
         succeeds(() => {

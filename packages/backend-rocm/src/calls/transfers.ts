@@ -1,5 +1,6 @@
 /** Copies and fills. A blocking one is its asynchronous form on the null stream, and then a wait. */
 import {
+  apiFunction,
   type CheckedMemory,
   type hipMemcpy3DOperand,
   hipMemcpy3DOperandType,
@@ -119,6 +120,16 @@ function fillFunctions(session: Session): Functions {
   };
 }
 
+/** HIP does not wait for a copy or a fill that the host cannot see. */
+function staysOnDevice({ allocations }: Session, name: string, values: readonly unknown[]): boolean {
+  const { inputs } = apiFunction(name);
+  const pointers = values.filter((_, index) => ["address", "memory"].includes(inputs[index].type.kind));
+  const found = pointers.map((pointer) => allocations.find(pointer as CheckedMemory));
+  return (
+    found.length > 0 && found.every((allocation) => allocation?.kind === "device" && !allocation.synchronous)
+  );
+}
+
 export function transferFunctions(session: Session): Functions {
   const asynchronous = { ...copyFunctions(session), ...fillFunctions(session) };
   const blocking = Object.entries(asynchronous)
@@ -128,7 +139,7 @@ export function transferFunctions(session: Session): Functions {
       (...values: unknown[]) => {
         session.captures.refuseAny("hipErrorStreamCaptureImplicit");
         (enqueue as (...values: unknown[]) => void)(...values, 0);
-        return waitForStream(session, 0);
+        return staysOnDevice(session, name, values) ? undefined : waitForStream(session, 0);
       },
     ]);
   const functions: Functions = { ...asynchronous, ...Object.fromEntries(blocking) };

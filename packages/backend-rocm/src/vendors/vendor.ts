@@ -1,7 +1,8 @@
 import type { KernelSignature } from "@hipts/core";
 import type { VendorCompiler } from "../code/vendor-compiler.ts";
 import type { Binding, DirectFunctions } from "../native/binding.ts";
-import type { NativeCall } from "../native/library.ts";
+
+export type Selection = readonly [address: number, argument: number];
 
 /** A vendor's library, made to look like AMD's. Each open gpu has its own. */
 export interface Vendor {
@@ -13,7 +14,7 @@ export interface Vendor {
   /** Throws if the vendor's compiler is not installed. */
   compiler(device: number): VendorCompiler;
   /** The call that makes `device` current on whichever thread makes it. */
-  select(device: number): NativeCall;
+  select(device: number): Selection;
   /** The kernels in one of the vendor's own code objects, whose parameters have only a place and a size. */
   kernelsOf(module: number, image: Uint8Array): KernelSignature[];
   /** Throws if the vendor's loader would read past the end of `image`. */

@@ -6,7 +6,7 @@ const AXES = ["x", "y", "z"].flatMap((axis) =>
   ),
 );
 
-const INTEGERS = Object.entries({ 8: "char", 16: "short", 32: "int", 64: "long" }).map(
+const INTEGERS = Object.entries({ 8: "char", 16: "short", 32: "int", 64: "long long" }).map(
   ([bits, type]) => `typedef signed ${type} int${bits}_t; typedef unsigned ${type} uint${bits}_t;`,
 );
 
@@ -19,6 +19,14 @@ const SHUFFLES = ["", "_up", "_down", "_xor"].map(
 #define __shfl${kind} __hipts_shfl${kind}`,
 );
 
+const VOTES = Object.entries({ ballot: "unsigned long long", any: "int", all: "int" }).map(
+  ([
+    name,
+    type,
+  ]) => `inline __device__ ${type} __hipts_${name}(int vote) { return __${name}_sync(__activemask(), vote); }
+#define __${name} __hipts_${name}`,
+);
+
 const VECTOR_TYPES = "char uchar short ushort int uint long ulong longlong ulonglong float double".split(" ");
 
 /** As templates, which lose to the operators that CUDA programs often define for themselves. */
@@ -28,12 +36,16 @@ ${VECTOR_TYPES.flatMap((type) => [1, 2, 3, 4].map((length) => `template <> struc
 #define __HIPTS_VECTOR template <class Vector, class Element = typename __hipts_vector<Vector>::Element> __device__
 #define __HIPTS_SCALAR typename __hipts_vector<Vector>::Element
 #define __HIPTS_EACH _Pragma("unroll") for (int i = 0; i < __hipts_vector<Vector>::length; i++)
-${["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"].map((op) => `
+${["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"]
+  .map(
+    (op) => `
 __HIPTS_VECTOR Vector& operator${op}=(Vector& a, Vector b) { __HIPTS_EACH ((Element*)&a)[i] ${op}= ((Element*)&b)[i]; return a; }
 __HIPTS_VECTOR Vector& operator${op}=(Vector& a, __HIPTS_SCALAR b) { __HIPTS_EACH ((Element*)&a)[i] ${op}= b; return a; }
 __HIPTS_VECTOR Vector operator${op}(Vector a, Vector b) { return a ${op}= b; }
 __HIPTS_VECTOR Vector operator${op}(Vector a, __HIPTS_SCALAR b) { return a ${op}= b; }
-__HIPTS_VECTOR Vector operator${op}(__HIPTS_SCALAR a, Vector b) { __HIPTS_EACH ((Element*)&b)[i] = a ${op} ((Element*)&b)[i]; return b; }`).join("")}
+__HIPTS_VECTOR Vector operator${op}(__HIPTS_SCALAR a, Vector b) { __HIPTS_EACH ((Element*)&b)[i] = a ${op} ((Element*)&b)[i]; return b; }`,
+  )
+  .join("")}
 __HIPTS_VECTOR Vector operator-(Vector a) { return a *= -1; }
 __HIPTS_VECTOR bool operator==(Vector a, Vector b) { __HIPTS_EACH if (((Element*)&a)[i] != ((Element*)&b)[i]) return false; return true; }
 __HIPTS_VECTOR bool operator!=(Vector a, Vector b) { return !(a == b); }`;
@@ -47,7 +59,12 @@ const FLOAT_ATOMICS = [
 template <int = 0> __device__ ${real} atomicCAS(${real}* cell, ${real} expected, ${real} value) { return ${toReal}(atomicCAS((${word}*)cell, (${word})${toWord}(expected), (${word})${toWord}(value))); }
 template <int = 0> __device__ ${real} atomicExch(${real}* cell, ${real} value) { return ${toReal}(atomicExch((${word}*)cell, (${word})${toWord}(value))); }
 template <int = 0> __device__ ${real} atomicSub(${real}* cell, ${real} value) { return atomicAdd(cell, -value); }
-${[["Min", "<"], ["Max", ">"]].map(([name, beats]) => `template <int = 0> __device__ ${real} atomic${name}(${real}* cell, ${real} value) {
+${[
+  ["Min", "<"],
+  ["Max", ">"],
+]
+  .map(
+    ([name, beats]) => `template <int = 0> __device__ ${real} atomic${name}(${real}* cell, ${real} value) {
   ${real} old = *(volatile ${real}*)cell;
   while (value ${beats} old) {
     ${real} found = atomicCAS(cell, old, value);
@@ -55,12 +72,16 @@ ${[["Min", "<"], ["Max", ">"]].map(([name, beats]) => `template <int = 0> __devi
     old = found;
   }
   return old;
-}`).join("\n")}`,
+}`,
+  )
+  .join("\n")}`,
 );
 
 /** Always at the widest scope and the strongest order. */
 const SCOPED_ATOMICS = ["Add", "Sub", "And", "Or", "Xor", "Min", "Max"].map(
-  (name) => `template <class Cell, class Value> __device__ Cell __hipts_fetch_${name}(Cell* cell, Value value) {
+  (
+    name,
+  ) => `template <class Cell, class Value> __device__ Cell __hipts_fetch_${name}(Cell* cell, Value value) {
   __threadfence_system();
   Cell old = atomic${name}_system(cell, (Cell)value);
   __threadfence_system();
@@ -69,20 +90,18 @@ const SCOPED_ATOMICS = ["Add", "Sub", "And", "Or", "Xor", "Min", "Max"].map(
 #define __hip_atomic_fetch_${name.toLowerCase()}(cell, value, order, scope) __hipts_fetch_${name}(cell, value)`,
 );
 
-const COMPLEX_NAMES = `Complex FloatComplex DoubleComplex ComplexFloatToDouble ComplexDoubleToFloat`.split(" ").concat(
-  "Creal Cimag Cabs Conj Cadd Csub Cmul Cdiv Cfma".split(" ").flatMap((name) => [name, `${name}f`]),
-).map((name) => `#define hip${name} cu${name}\n#define make_hip${name} make_cu${name}`);
+const COMPLEX_NAMES = `Complex FloatComplex DoubleComplex ComplexFloatToDouble ComplexDoubleToFloat`
+  .split(" ")
+  .concat("Creal Cimag Cabs Conj Cadd Csub Cmul Cdiv Cfma".split(" ").flatMap((name) => [name, `${name}f`]))
+  .map((name) => `#define hip${name} cu${name}\n#define make_hip${name} make_cu${name}`);
 
 const PRELUDE = `#pragma once
 #define __HIPCC__ 1
 #define __HIP_PLATFORM_NVIDIA__ 1
 #define __HIP_DEVICE_COMPILE__ 1
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-${[...AXES, ...INTEGERS, ...SHUFFLES, VECTOR_OPERATORS, ...FLOAT_ATOMICS, ...SCOPED_ATOMICS].join("\n")}
-typedef long intptr_t; typedef unsigned long uintptr_t;
-#define __ballot(predicate) ((unsigned long long)__ballot_sync(__activemask(), predicate))
-#define __any(predicate) __any_sync(__activemask(), predicate)
-#define __all(predicate) __all_sync(__activemask(), predicate)
+${[...AXES, ...INTEGERS, ...SHUFFLES, ...VOTES, VECTOR_OPERATORS, ...FLOAT_ATOMICS, ...SCOPED_ATOMICS].join("\n")}
+typedef int64_t intptr_t; typedef uint64_t uintptr_t;
 #define __lane_id() ((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32)
 #define __fns32 __fns
 #define INFINITY __int_as_float(0x7f800000)

@@ -29,9 +29,12 @@ function nvidiaCompiler(architecture: string): VendorCompiler {
     "-default-device",
     "--device-int128",
     `--pre-include=${PRELUDE_NAME}`,
-    ...[include, ...roots.flatMap((root) => (root ? `${root}/include` : []))].flatMap((folder) => [`-I${folder}`, `-I${folder}/cccl`]),
-// HIP's lane masks have 64 bits, and are rightly cut to 32.
-"--diag-suppress=69",
+    ...[include, ...roots.flatMap((root) => (root ? `${root}/include` : []))].flatMap((folder) => [
+      `-I${folder}`,
+      `-I${folder}/cccl`,
+    ]),
+    // HIP's lane masks are rightly cut to 32 bits, and CUDA's library defines the prelude's limits again.
+    "--diag-suppress=69,47",
   ];
   return new VendorCompiler({ library, prefix: "nvrtc", code: "CUBIN", flags, headers: HIP_HEADERS });
 }

@@ -31,6 +31,7 @@ const SAME_NAME = `Init DeviceGet DeviceComputeCapability DeviceGetName DeviceGe
   GraphMemAllocNodeGetParams GraphAddMemFreeNode GraphMemFreeNodeGetParams`;
 
 const RENAMED: Partial<Record<ApiFunctionName, string>> = {
+  hipDeviceSynchronize: "cuCtxSynchronize",
   hipDeviceGetLimit: "cuCtxGetLimit",
   hipDeviceSetLimit: "cuCtxSetLimit",
   hipDeviceGetCacheConfig: "cuCtxGetCacheConfig",
