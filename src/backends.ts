@@ -20,7 +20,7 @@ export async function loadBackend(name: string): Promise<BackendPlugin> {
 
 export async function detectBackend(): Promise<BackendPlugin> {
   const reasons: string[] = [];
-  for (const name of backendNames.filter((name) => name === "sim")) {
+  for (const name of backendNames.filter((name) => name !== "webgpu")) {
     const plugin = await loadBackend(name);
     const probe = await plugin.probe();
     if (probe.usable) return plugin;

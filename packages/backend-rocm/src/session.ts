@@ -22,6 +22,9 @@ import { Waits } from "./waits.ts";
 
 type AnyFunction = (...values: unknown[]) => unknown;
 
+/** What was last made current on this thread, unless another library has changed it since. */
+let latestSelection: Selection | undefined;
+
 export class Session {
   /** The current device. */
   device = 0;
@@ -69,10 +72,15 @@ export class Session {
 
   /** Other gpus and other libraries share this thread, so the device is chosen again for every call. */
   activate(device = this.device): void {
-    const [address, value] = this.#selection(device);
+    latestSelection = this.#selection(device);
+    const [address, value] = latestSelection;
     this.#frame.set(0, address);
     this.#frame.set(1, value);
     addon().call(this.#frame.address);
+  }
+
+  get seemsActive(): boolean {
+    return latestSelection === this.#selection(this.device);
   }
 
   onDevice<Result>(device: number, action: () => Result): Result {

@@ -56,6 +56,8 @@ async function measureCalls({ gpu }: Rig): Promise<Figure[]> {
 async function measureGrowth({ gpu }: Rig): Promise<Figure[]> {
   using module = await gpu.compile(increment.source);
   const kernel = module.kernel(increment.name);
+  // Without this, the vendor would map and unmap a whole page each round.
+  using _neighbour = gpu.alloc(Int32Array, 1024);
   const usage = async (): Promise<number[]> => {
     for (let round = 0; round < ROUNDS / 2; round++) {
       using values = gpu.alloc(Int32Array, 1024);

@@ -1,5 +1,5 @@
 /** The one route to the vendor for every launch. It allocates nothing. */
-import type { HipErrorName, LaunchShape } from "@hipts/core";
+import { type HipErrorName, hipError_t, type LaunchShape } from "@hipts/core";
 import type { Kernel, LoadedKernel } from "../code/modules.ts";
 import { check, expectValue, fail } from "../errors.ts";
 import { addon } from "../native/addon.ts";
@@ -74,10 +74,10 @@ export class Launcher {
     const kernel = session.modules.kernel(handle, refusals.kernel);
     session.hostFunctions.admit(shape.stream);
     frame.set(1, this.prepare(kernel, shape, packed, refusals).native);
-    frame.set(
-      0,
-      session.binding.addressFor(cooperative ? "hipModuleLaunchCooperativeKernel" : "hipModuleLaunchKernel"),
+    const address = session.binding.addressFor(
+      cooperative ? "hipModuleLaunchCooperativeKernel" : "hipModuleLaunchKernel",
     );
+    frame.set(0, address);
     frame.set(2, shape.gridX);
     frame.set(3, shape.gridY);
     frame.set(4, shape.gridZ);
@@ -87,7 +87,16 @@ export class Launcher {
     frame.set(8, shape.sharedMemBytes);
     frame.set(9, stream);
     frame.set(10, kernel.parameters);
+    // A kernel belongs to one device, so the vendor refuses it if another has become current.
+    if (session.seemsActive) {
+      const status = this.#call(frame.address);
+      if (status !== hipError_t.hipErrorInvalidHandle && status !== hipError_t.hipErrorInvalidContext) {
+        check(status);
+        return;
+      }
+    }
     session.activate();
+    frame.set(0, address);
     check(this.#call(frame.address));
   }
 }
