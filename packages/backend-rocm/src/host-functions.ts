@@ -5,6 +5,8 @@ import type { Session } from "./session.ts";
 
 /** A vendor blocks its caller when a stream's queue is full. */
 const MOST_BEHIND_ONE = 400;
+/** CUDA's queue is full at 56 that alternate with kernels. */
+const MOST_UNFINISHED = 48;
 
 export class HostFunctions {
   /** For each stream that has unfinished ones: how much work it has been given, and how much it had at each. */
@@ -23,10 +25,10 @@ export class HostFunctions {
     const backlog = this.#backlogs.get(stream);
     if (!backlog) return;
     const [oldest] = backlog.marks.values();
-    if (backlog.count - oldest >= MOST_BEHIND_ONE)
+    if (backlog.count - oldest >= MOST_BEHIND_ONE || backlog.marks.size >= MOST_UNFINISHED)
       fail(
         "hipErrorLaunchOutOfResources",
-        `${MOST_BEHIND_ONE} operations are queued behind a host function`,
+        `${backlog.count - oldest} operations are queued behind a host function`,
         "Await the stream, so that the function can run.",
       );
     backlog.count++;
