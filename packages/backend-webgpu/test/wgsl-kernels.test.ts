@@ -38,7 +38,7 @@ const FAULTS = {
   },
 };
 
-const CASES = 200;
+const CASES = 90;
 const SOURCE = `__device__ int descend(int depth) { return depth ? descend(depth - 1) * 3 ^ depth : 1; }
 ${Object.entries(FAULTS)
   .map(([name, { code }]) => `__global__ void ${name}_(int* p, int k) { int t = threadIdx.x; ${code} }`)

@@ -96,6 +96,8 @@ class ControlWriter {
       // Drivers keep a loop flat, but WGSL may think that its end comes before a barrier at its start.
       if (this.lines.slice(first).some((line) => line.includes("Barrier")))
         this.lines.splice(first, 2, "switch 0u {", "default: {");
+      // Without a way round, Mesa nests the exits again, and its CPU driver goes wrong beyond 80 levels.
+      else if (this.lines.at(-3) === "break;") this.lines.splice(-3, 1, "if (launch.zero == 0u) { break; }");
       return pending;
     });
   }
