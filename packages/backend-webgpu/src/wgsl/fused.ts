@@ -23,7 +23,7 @@ export const FMA = "fma" as ArithmeticOp;
 const scratch = new DataView(new ArrayBuffer(8));
 
 export function fuseMultiplyAdds(source: IrFunction): IrFunction {
-  return source.types.includes("f64") ? new Fuser(source).run() : source;
+  return source.types.includes("f64") ? new Fuser(source).copyFunction() : source;
 }
 
 class Fuser extends Copier {
@@ -39,12 +39,6 @@ class Fuser extends Copier {
       const sum = this.testedSum(statement);
       if (sum !== undefined) this.tested.add(sum);
     });
-  }
-
-  run(): IrFunction {
-    const params = this.bindFresh(this.source.params);
-    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
-    return { ...this.source, params, types: this.builder.types, body };
   }
 
   protected override copyInstruction(instruction: Instruction): boolean {

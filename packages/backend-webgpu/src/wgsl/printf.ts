@@ -32,7 +32,7 @@ export function expandPrintf(
   fn: number,
   provenance: Provenance,
 ): IrFunction {
-  return new PrintfExpander(module, functions, fn, provenance).run();
+  return new PrintfExpander(module, functions, fn, provenance).copyFunction();
 }
 
 /** The places among a format's values that it reads strings from, found by formatting values that say where they are. */
@@ -55,12 +55,6 @@ class PrintfExpander extends Copier {
     private readonly provenance: Provenance,
   ) {
     super(functions.get(fn) as IrFunction, new Builder());
-  }
-
-  run(): IrFunction {
-    const params = this.bindFresh(this.source.params);
-    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
-    return { ...this.source, params, types: this.builder.types, body };
   }
 
   protected override copyInstruction(instruction: Instruction): boolean {

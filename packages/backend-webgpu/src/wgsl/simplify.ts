@@ -18,7 +18,9 @@ export interface Knowledge {
 }
 
 export function simplify(source: IrFunction, knowledge: Knowledge): IrFunction {
-  return new Simplifier(source, knowledge).run();
+  const calls = knowledge.recursion?.limit;
+  const locals = source.locals.map((local) => (calls ? { ...local, size: strideOf(local) * calls } : local));
+  return { ...new Simplifier(source, knowledge).copyFunction(), locals };
 }
 
 function strideOf({ size, align }: IrFunction["locals"][number]): number {
@@ -31,17 +33,6 @@ class Simplifier extends Copier {
     private readonly knowledge: Knowledge,
   ) {
     super(source, new Builder());
-  }
-
-  run(): IrFunction {
-    const { source, builder } = this;
-    const params = this.bindFresh(source.params);
-    const body = builder.outermostBody(() => this.copyStatements(source.body));
-    const calls = this.knowledge.recursion?.limit;
-    const locals = source.locals.map((local) =>
-      calls ? { ...local, size: strideOf(local) * calls } : local,
-    );
-    return { ...source, params, locals, types: builder.types, body };
   }
 
   protected override copyInstruction(instruction: Instruction): boolean {

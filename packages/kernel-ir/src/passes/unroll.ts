@@ -7,7 +7,7 @@ import type { Body, IrFunction, Label, Loop, Statement } from "../module.ts";
 import { countStatements, forEachStatement } from "../statements.ts";
 import { Builder } from "./builder.ts";
 import { Copier } from "./copier.ts";
-import { isPureStatement, removeDeadCode } from "./dead-code.ts";
+import { isPureStatement } from "./dead-code.ts";
 
 export interface UnrollOptions {
   readonly rounds: number;
@@ -23,7 +23,7 @@ interface Counting {
 }
 
 export function unrollLoops(source: IrFunction, options: UnrollOptions): IrFunction {
-  return new Unroller(source, options).run();
+  return new Unroller(source, options).copyFunction();
 }
 
 class Unroller extends Copier {
@@ -32,13 +32,6 @@ class Unroller extends Copier {
     private readonly options: UnrollOptions,
   ) {
     super(source, new Builder());
-  }
-
-  run(): IrFunction {
-    const params = this.bindFresh(this.source.params);
-    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
-    const { bodies } = removeDeadCode([{ params, body }]);
-    return { ...this.source, params, types: this.builder.types, body: bodies[0] };
   }
 
   protected override copyLoop(loop: Loop, args: readonly ValueId[]): void {

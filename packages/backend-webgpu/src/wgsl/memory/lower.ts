@@ -8,7 +8,6 @@ import {
   type Label,
   type Loop,
   mainExitOf,
-  removeDeadCode,
   type ValueId,
 } from "@hipts/kernel-ir";
 import type { FaultSite } from "../../kernel-abi.ts";
@@ -42,7 +41,7 @@ export interface LoweringContext {
 }
 
 export function lowerMemory(source: IrFunction, context: LoweringContext): IrFunction {
-  return new MemoryLowering(source, context).run();
+  return new MemoryLowering(source, context).copyFunction();
 }
 
 class MemoryLowering extends Copier {
@@ -57,13 +56,6 @@ class MemoryLowering extends Copier {
     private readonly context: LoweringContext,
   ) {
     super(source, new Builder());
-  }
-
-  run(): IrFunction {
-    const params = this.bindFresh(this.source.params);
-    const body = this.builder.outermostBody(() => this.copyStatements(this.source.body));
-    const { bodies } = removeDeadCode([{ params, body }]);
-    return { ...this.source, params, types: this.builder.types, body: bodies[0] };
   }
 
   protected override copyLoop(loop: Loop, args: readonly ValueId[]): void {
