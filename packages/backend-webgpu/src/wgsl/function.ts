@@ -10,6 +10,7 @@ import {
 } from "@hipts/kernel-ir";
 import { arithmetic } from "./arithmetic.ts";
 import { type StatementWriter, writeBody } from "./control.ts";
+import { FMA } from "./fused.ts";
 import { expressionOf, writerOf } from "./intrinsics.ts";
 import { findProtectedFloats } from "./rounding.ts";
 import type { Shader } from "./shader.ts";
@@ -152,6 +153,9 @@ class FunctionWriter implements StatementWriter {
       if (args[0] === args[1] && types[result] === "f32" && (op === "fsub" || op === "fdiv"))
         operands[1] = opaqueFloat(`bitcast<u32>(${operands[1]})`);
     }
+    // A driver may round the product first if it can work it out itself, or share it with another use.
+    if (op === FMA)
+      operands[0] = `bitcast<f32>(bitcast<u32>(${operands[0]}) ^ (launch.zero * ${result + 1}u))`;
     if (op === "select" && types[result] === "f32") {
       // An optimiser would take the choice for a minimum or maximum, which drops a NaN.
       const test = this.definitions[args[0]];
