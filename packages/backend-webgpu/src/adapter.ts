@@ -2,7 +2,7 @@
 import type { WebGpuObject } from "@hipts/core";
 import { isNode } from "@hipts/threads";
 import type { AdapterTraits } from "./kernel-abi.ts";
-import { environment, loadPlatform, type Platform } from "./platform.ts";
+import { environment, loadPlatform } from "./platform.ts";
 
 export interface WebGpuOptions {
   /** A device to run on, such as the one that a page renders with. Closing the gpu leaves it open. */
@@ -13,7 +13,7 @@ export interface WebGpuOptions {
   readonly memoryBytes?: number;
 }
 
-export interface Adapter extends Pick<Platform, "quietly"> {
+export interface Adapter {
   readonly device: GPUDevice;
   readonly ownsDevice: boolean;
   readonly name: string;
@@ -34,8 +34,8 @@ const LIMITS = [
   "maxImmediateSize",
 ] as const;
 
-export function nameOf({ description, vendor, architecture }: GPUAdapterInfo): string {
-  return description.split(/: | driver /)[0] || `${vendor} ${architecture}`.trim() || "WebGPU adapter";
+export function nameOf({ device, vendor, architecture }: GPUAdapterInfo): string {
+  return device.replace(/-+$/, "") || `${vendor} ${architecture}`.trim() || "adapter";
 }
 
 /** Rejects with a phrase that says what is missing. */
@@ -64,10 +64,9 @@ export async function openAdapter(options: WebGpuOptions): Promise<Adapter> {
   const { limits, adapterInfo: info } = device;
   const has = (feature: GPUFeatureName): boolean => withOptional && device.features.has(feature);
   const hasOneSubgroupSize = has("subgroups") && info.subgroupMinSize === info.subgroupMaxSize;
-  const { gpu, quietly } = await loadPlatform();
+  const { gpu } = await loadPlatform();
   const hasImmediates = withOptional && gpu.wgslLanguageFeatures.has("immediate_address_space");
   return {
-    quietly,
     device,
     ownsDevice: !options.device,
     name: nameOf(info),

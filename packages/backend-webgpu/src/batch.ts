@@ -34,6 +34,10 @@ export class Batch {
     return this.commandEncoder;
   }
 
+  isSetTo(pipeline: GPUComputePipeline): boolean {
+    return pipeline === this.#pipeline;
+  }
+
   /** A pass that is ready to dispatch. `uniformOffset` is for a group that has a uniform buffer. */
   passFor(pipeline: GPUComputePipeline, group: GPUBindGroup, uniformOffset?: number): GPUComputePassEncoder {
     this.#pass ??= this.commandEncoder.beginComputePass();

@@ -82,8 +82,7 @@ export class WebGpuDevice implements Device {
 
   free(region: Region): void {
     if (region.kind === "pageable") return;
-    const { mirror } = this.#machine.memory.remove(region);
-    if (mirror) mirror.isFreed = true;
+    this.#machine.memory.remove(region).mirror?.free();
   }
 
   map(mapping: Mapping): void {

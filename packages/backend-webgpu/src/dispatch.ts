@@ -34,12 +34,15 @@ function prepare({ timeline }: Machine, plan: Plan, launch: Launch, firstRow: nu
   const { batch } = timeline;
   for (const { mirror, writes } of plan.mirrors) mirror.use(writes);
   const tag = timeline.reports.add(plan);
+  let hasChanged = !batch.isSetTo(pipeline);
   for (let index = 0; index < emitted.parameters.length; index++) {
-    words[index] = parameterValue(emitted.parameters[index], plan, launch, tag, firstRow);
+    const word = parameterValue(emitted.parameters[index], plan, launch, tag, firstRow) >>> 0;
+    hasChanged ||= word !== words[index];
+    words[index] = word;
   }
   if (hasUniform) return batch.passFor(pipeline, plan.group, timeline.post(bytes, UNIFORM_ALIGNMENT));
   const pass = batch.passFor(pipeline, plan.group);
-  if (words.length > 0) pass.setImmediates(0, words);
+  if (hasChanged && words.length > 0) pass.setImmediates(0, words);
   return pass;
 }
 

@@ -2,6 +2,7 @@
 
 export const USAGE = {
   mapRead: 0x1,
+  mapWrite: 0x2,
   copySource: 0x4,
   copyTarget: 0x8,
   index: 0x10,
@@ -14,4 +15,5 @@ export const USAGE = {
 
 export const STORAGE_USAGE = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
 export const MAP_READ = 0x1;
+export const MAP_WRITE = 0x2;
 export const COMPUTE_STAGE = 0x4;

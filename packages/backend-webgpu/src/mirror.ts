@@ -40,7 +40,7 @@ interface Use {
 }
 
 export class Mirror {
-  isFreed = false;
+  #isFreed = false;
   /** Laid out as the block is, padding included. Made when the GPU first needs it. */
   #padded: Unshared | undefined;
   #use: Use | undefined;
@@ -51,7 +51,7 @@ export class Mirror {
   constructor(
     private readonly machine: Machine,
     private readonly block: Block,
-    readonly host: Uint8Array,
+    public host: Uint8Array,
   ) {}
 
   /** Resolves once the host's copy shows all queued writes. Undefined if it does now. */
@@ -86,6 +86,13 @@ export class Mirror {
     this.host.set(bytes, start);
   }
 
+  /** Plans may still refer to the mirror, and must not keep its bytes alive. */
+  free(): void {
+    this.#isFreed = true;
+    this.host = new Uint8Array();
+    this.#padded = undefined;
+  }
+
   get #agreed(): Unshared {
     this.#padded ??= new Uint8Array(this.block.paddedSize);
     return this.#padded.subarray(this.block.lead);
@@ -111,7 +118,7 @@ export class Mirror {
 
   #exchange(batch: Batch, { needed, changed, overwritten }: Use): void {
     this.#use = undefined;
-    if (this.isFreed) return;
+    if (this.#isFreed) return;
     if (needed.start < needed.end) this.#sendChanges(needed);
     if (changed.start < changed.end) this.#bringBack(batch, { ...changed, isWhole: false, patches: [] });
     for (const span of overwritten) this.#bringBack(batch, { ...span, isWhole: true, patches: [] });
@@ -156,7 +163,7 @@ export class Mirror {
     this.#returns.add(span);
     batch.whenRetired.push(() => this.#returns.delete(span));
     batch.read(buffer, start, span.end - span.start, (bytes, offset) => {
-      if (this.isFreed) return;
+      if (this.#isFreed) return;
       const at = span.start + offset;
       for (const patch of span.patches) applyPatch(bytes, at, patch);
       if (span.isWhole) this.host.set(bytes, at);

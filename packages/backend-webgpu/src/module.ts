@@ -3,8 +3,9 @@ import { type DeviceModule, isLargeGrid, type Launch, type ModuleImage, wordAt }
 import { isFolded } from "./dispatch.ts";
 import type { KernelFacts, Root, RootPlacement } from "./kernel-abi.ts";
 import type { Machine } from "./machine.ts";
-import { makePlan, type Plan, type PlannedKernel, type Request } from "./plan.ts";
+import { makePlan, type Plan, type PlannedKernel, type Request, withShader } from "./plan.ts";
 import { Shader } from "./shader.ts";
+import { Specialiser } from "./specialiser.ts";
 import { describeKernel } from "./wgsl/index.ts";
 
 /** Enough for a loop that takes turns among some buffers. */
@@ -34,6 +35,7 @@ class Kernel implements PlannedKernel {
   readonly name: string;
   readonly facts: KernelFacts;
   readonly #shaders = new Map<string, Shader>();
+  readonly #specialisers = new Map<Shader, Specialiser>();
   /** The newest comes first. */
   readonly #plans: Plan[] = [];
   readonly #rootAddresses: number[];
@@ -49,6 +51,12 @@ class Kernel implements PlannedKernel {
   }
 
   planFor(launch: Launch, ordinal: number): Plan {
+    const plan = this.#generalPlan(launch, ordinal);
+    const special = this.#specialisers.get(plan.shader)?.shaderFor(launch, plan.room);
+    return special ? withShader(plan, special) : plan;
+  }
+
+  #generalPlan(launch: Launch, ordinal: number): Plan {
     const { roots } = this.facts;
     const addresses = this.#rootAddresses;
     for (let root = 0; root < roots.length; root++)
@@ -80,6 +88,7 @@ class Kernel implements PlannedKernel {
     const variant = { ...shape, adapter: adapter.traits, warpSize, roots, tableBuffers, globalAddresses };
     const shader = new Shader(timeline, this.image, this.index, variant);
     this.#shaders.set(key, shader);
+    this.#specialisers.set(shader, new Specialiser(shader, this.facts.steeringArguments));
     return shader;
   }
 

@@ -25,11 +25,16 @@ export interface Plan {
   readonly memoryVersion: number;
   /** For each root that lies in a buffer. */
   readonly blocks: readonly (Block | undefined)[];
+  /** For each root, the bytes from its pointer to the end of its allocation. */
+  readonly room: readonly number[];
   readonly table: Table | undefined;
   readonly heap: Region | undefined;
   readonly mirrors: readonly { readonly mirror: Mirror; readonly writes: boolean }[];
+  readonly storages: readonly Storage[];
   readonly shader: Shader;
   readonly group: GPUBindGroup;
+  /** The same plan with the latest shader that has arguments compiled in. */
+  specialised?: Plan;
 }
 
 export interface PlannedKernel {
@@ -75,12 +80,28 @@ export function makePlan(
     rootAddresses,
     memoryVersion: memory.version,
     blocks,
+    room: blocks.map((block, root) =>
+      block ? block.region.address + block.region.size - rootAddresses[root] : 0,
+    ),
     table,
     heap: usesHeap ? host.heap(request.ordinal) : undefined,
     mirrors,
+    storages,
     shader,
     group: shader.bind(storages, table?.buffer),
   };
+}
+
+export function withShader(plan: Plan, shader: Shader): Plan {
+  if (plan.specialised?.shader !== shader) {
+    plan.specialised = {
+      ...plan,
+      shader,
+      group: shader.bind(plan.storages, plan.table?.buffer),
+      specialised: undefined,
+    };
+  }
+  return plan.specialised;
 }
 
 function maxDataBuffers({ adapter }: Machine): number {

@@ -1,49 +1,14 @@
 /** Brings bytes back to the host, through buffers that can be mapped. */
 import { alignUp } from "@hipts/runtime";
 import { MAP_READ, USAGE } from "./flags.ts";
-import { clearTimeout, startTimer, type Timer } from "./platform.ts";
+import type { StagingPool } from "./staging.ts";
 
 const SMALL_BYTES = 16384;
 /** Larger reads come in pieces of this size, so that the host copies one out while the next arrives. */
-export const PIECE_BYTES = 4 * 2 ** 20;
-const KEEP_MILLISECONDS = 2000;
+export const PIECE_BYTES = 16 * 2 ** 20;
 
 /** Gets a part of what was asked for, and how many bytes come before it. The bytes last until it returns. */
 export type Receiver = (bytes: Uint8Array, offset: number) => void;
-
-/** Mappable buffers are slow to make, so they are kept until none has been used for a while. */
-export class StagingPool {
-  readonly #spare = new Map<number, GPUBuffer[]>([
-    [SMALL_BYTES, []],
-    [PIECE_BYTES, []],
-  ]);
-  #timer: Timer | undefined;
-  #wasUsed = false;
-
-  constructor(private readonly create: (size: number, usage: number) => GPUBuffer) {}
-
-  take(size: number): GPUBuffer {
-    return this.#spare.get(size)?.pop() ?? this.create(size, USAGE.mapRead | USAGE.copyTarget);
-  }
-
-  giveBack(buffer: GPUBuffer, size: number): void {
-    this.#spare.get(size)?.push(buffer);
-    this.#wasUsed = true;
-    this.#timer ??= startTimer(KEEP_MILLISECONDS, () => this.#age());
-  }
-
-  clear(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    for (const buffers of this.#spare.values()) for (const buffer of buffers.splice(0)) buffer.destroy();
-  }
-
-  #age(): void {
-    if (this.#wasUsed) this.#timer = startTimer(KEEP_MILLISECONDS, () => this.#age());
-    else this.clear();
-    this.#wasUsed = false;
-  }
-}
 
 interface Stage {
   readonly buffer: GPUBuffer;
@@ -84,9 +49,9 @@ export class Readback {
     for (const { stage, start, size, offset, receive } of this.#deliveries) {
       receive(new Uint8Array(mapped.get(stage) as ArrayBuffer, start, size), offset);
     }
-    for (const { buffer, size } of this.#stages.splice(0)) {
+    for (const { buffer } of this.#stages.splice(0)) {
       buffer.unmap();
-      this.pool.giveBack(buffer, size);
+      this.pool.giveBack(buffer);
     }
   }
 
@@ -98,9 +63,10 @@ export class Readback {
   #stageFor(bytes: number): Stage {
     const last = this.#stages.at(-1);
     if (last && last.used + bytes <= last.size) return last;
-    // A second small stage means many small reads, such as the rows of a pitched copy.
-    const size = bytes > SMALL_BYTES || last?.size === SMALL_BYTES ? PIECE_BYTES : SMALL_BYTES;
-    const stage = { buffer: this.pool.take(size), size, used: 0 };
+    // Few sizes make stages easy to reuse. They also grow when reads are many, such as the rows of a pitched copy.
+    let size = Math.min(SMALL_BYTES * 4 ** (this.#stages.length >> 1), PIECE_BYTES);
+    while (size < bytes) size *= 4;
+    const stage = { buffer: this.pool.take(size, USAGE.mapRead | USAGE.copyTarget), size, used: 0 };
     this.#stages.push(stage);
     return stage;
   }

@@ -23,10 +23,13 @@ export class Reports {
     this.buffer = timeline.keepBuffer(4 * REPORT.prints + PRINT_BYTES, STORAGE_USAGE);
   }
 
-  /** Returns the tag by which the shader names this launch. */
+  /** Returns the tag by which the shader names this launch. A repeat needs its own only to keep prints in order. */
   add(launch: Plan): number {
-    this.#uncollected++;
-    return (this.#firstTag + this.#launches.push(launch) - 1) >>> 0;
+    if (this.#uncollected === 0 || this.#launches.at(-1) !== launch || launch.shader.emitted.prints) {
+      this.#uncollected++;
+      this.#launches.push(launch);
+    }
+    return (this.#firstTag + this.#launches.length - 1) >>> 0;
   }
 
   /** Ends a batch with a read of the report. What it returns tells the host, once that read is delivered. */

@@ -8,11 +8,12 @@ import { Batch } from "./batch.ts";
 import { Errors, type Failure, REFUSED_WORK } from "./errors.ts";
 import { STORAGE_USAGE, USAGE } from "./flags.ts";
 import { clearTimeout, startTimer, type Timer } from "./platform.ts";
-import { Readback, StagingPool } from "./readback.ts";
+import { Readback } from "./readback.ts";
 import { Reports } from "./reports.ts";
+import { StagingPool } from "./staging.ts";
 
-/** Enough to hide the cost of a submit, and few enough for the GPU to run one batch while the next is recorded. */
-const BATCH_COMMANDS = 128;
+/** A batch is small while the GPU waits for it. Each that is ahead of it doubles its size, to hide the submit. */
+const BATCH_COMMANDS = { least: 32, most: 256 };
 const COSTLY_BATCH_COMMANDS = 65536;
 /** With this many submitted, the GPU has enough to do, so the open batch may as well grow. */
 const BATCHES_AHEAD = 2;
@@ -28,7 +29,7 @@ export class Timeline {
   readonly inbox: GPUBuffer;
   readonly #inboxBytes = new Uint8Array(INBOX_BYTES);
   #inboxUsed = 0;
-  readonly #staging = new StagingPool((size, usage) => this.createBuffer(size, usage));
+  readonly staging = new StagingPool((size, usage) => this.createBuffer(size, usage));
   readonly #buffers = new Set<GPUBuffer>();
   #open: Batch | undefined;
   readonly #submitted = new Set<Batch>();
@@ -37,7 +38,7 @@ export class Timeline {
 
   constructor(
     host: DeviceHost,
-    readonly adapter: Adapter,
+    private readonly adapter: Adapter,
   ) {
     this.device = adapter.device;
     this.errors = new Errors(host, adapter);
@@ -61,11 +62,11 @@ export class Timeline {
     return this.#open !== undefined;
   }
 
-  /** A zeroed buffer, which the caller destroys. */
+  /** A zeroed buffer, which the caller destroys. One for uploads starts mapped. */
   createBuffer(size: number, usage: number): GPUBuffer {
     return this.errors.guard(
       ["out-of-memory"],
-      () => this.device.createBuffer({ size, usage }),
+      () => this.device.createBuffer({ size, usage, mappedAtCreation: (usage & USAGE.mapWrite) !== 0 }),
       () => outOfMemory(size),
     );
   }
@@ -100,7 +101,8 @@ export class Timeline {
   /** A whole command has been recorded. */
   endCommand(): void {
     const { batch } = this;
-    if (++batch.commands >= (batch.isCostly ? COSTLY_BATCH_COMMANDS : BATCH_COMMANDS)) this.submit();
+    const usual = Math.min(BATCH_COMMANDS.least * 2 ** this.#submitted.size, BATCH_COMMANDS.most);
+    if (++batch.commands >= (batch.isCostly ? COSTLY_BATCH_COMMANDS : usual)) this.submit();
   }
 
   submit(): void {
@@ -152,7 +154,7 @@ export class Timeline {
     this.#open = undefined;
     // Dawn would block the thread until the running kernels end.
     const released = this.#lastRetirement.then(() => {
-      this.#staging.clear();
+      this.staging.clear();
       for (const buffer of this.#buffers) buffer.destroy();
       if (this.adapter.ownsDevice) this.device.destroy();
     });
@@ -165,7 +167,7 @@ export class Timeline {
   }
 
   #newBatch(): Batch {
-    return new Batch(this.device.createCommandEncoder(), new Readback(this.#staging));
+    return new Batch(this.device.createCommandEncoder(), new Readback(this.staging));
   }
 
   #submitIfDue(): void {

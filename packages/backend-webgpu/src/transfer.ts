@@ -7,6 +7,7 @@ import { isUnshared, type Unshared } from "./platform.ts";
 import { PIECE_BYTES } from "./readback.ts";
 import type { Timeline } from "./timeline.ts";
 import { JOB_FIELDS, MERGE_SHADER, ROWS_SHADER, WORKGROUP_SIZE } from "./transfer-shaders.ts";
+import { UPLOAD_BYTES, uploadPiece } from "./upload.ts";
 
 export type PitchedPlace = Place & Omit<Pitched, "address">;
 
@@ -23,7 +24,6 @@ export class Transfers {
   #merge: GPUComputePipeline | undefined;
   /** For the open batch. */
   #scratch: GPUBuffer | undefined;
-  #unshared: Unshared | undefined;
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -95,18 +95,18 @@ export class Transfers {
   }
 
   #writeWords({ buffer, start }: Place, bytes: Uint8Array): void {
-    const { queue } = this.timeline.device;
-    if (isUnshared(bytes)) {
-      queue.writeBuffer(buffer, start, bytes);
-      return;
+    const pieces = bytes.length - (bytes.length % UPLOAD_BYTES);
+    for (let done = 0; done < pieces; done += UPLOAD_BYTES) {
+      uploadPiece(this.timeline, { buffer, start: start + done }, bytes.subarray(done, done + UPLOAD_BYTES));
     }
+    const rest = bytes.subarray(pieces);
     // Dawn crashes on shared memory.
-    this.#unshared ??= new Uint8Array(PIECE_BYTES);
-    for (let done = 0; done < bytes.length; done += PIECE_BYTES) {
-      const piece = bytes.subarray(done, done + PIECE_BYTES);
-      this.#unshared.set(piece);
-      queue.writeBuffer(buffer, start + done, this.#unshared, 0, piece.length);
-    }
+    if (rest.length > 0)
+      this.timeline.device.queue.writeBuffer(
+        buffer,
+        start + pieces,
+        isUnshared(rest) ? rest : new Uint8Array(rest),
+      );
   }
 
   #copyRun(to: Place, from: Place, size: number): void {
