@@ -20,6 +20,7 @@ export async function loadBackend(name: string): Promise<BackendPlugin> {
 
 export async function detectBackend(): Promise<BackendPlugin> {
   const reasons: string[] = [];
+  // WebGPU must be named, since a conformance case still fails on NVIDIA's driver.
   for (const name of backendNames.filter((name) => name !== "webgpu")) {
     const plugin = await loadBackend(name);
     const probe = await plugin.probe();

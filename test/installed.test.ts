@@ -1,13 +1,14 @@
 /** The package as a user gets it: packed, and installed outside the checkout. */
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { type Browser, chromium } from "playwright-core";
 import { build, createLogger, createServer, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { executablePath } from "./find-browser.ts";
 
 const checkout = fileURLToPath(new URL("..", import.meta.url));
 const project = mkdtempSync(join(tmpdir(), "hipts café "));
@@ -78,11 +79,6 @@ describe("in Node", () => {
     expect((await runTool("typescript/bin/tsc", ...flags, "typed.ts")).stdout).toBe("");
   });
 });
-
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
 
 describe.runIf(executablePath || process.env.CI)("in a Vite page", () => {
   const ISOLATION = {

@@ -1,7 +1,8 @@
 import { createCompiler } from "@hipts/compiler";
 import { open } from "@hipts/core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createWebGpuBackend, webgpu } from "../src/index.ts";
+import { createWebGpuBackend } from "../src/index.ts";
+import { describeOn } from "./adapters.ts";
 
 const FAULTS = {
   pastTheEnd: { code: "p[t + k] = 1;", good: 36, bad: 37, thread: 63 },
@@ -94,7 +95,6 @@ __global__ void speak(int digit) {
 
 const compiler = createCompiler();
 afterAll(() => compiler.close());
-const { usable } = await webgpu.probe();
 
 /** Every pair of the edges, and then numbers with random digits. */
 function operands(Elements, edges) {
@@ -107,122 +107,124 @@ function operands(Elements, edges) {
   return [Elements.from(a), Elements.from(b)];
 }
 
-describe.runIf(usable).each([true, false])("with optional features: %s", (optionalFeatures) => {
-  let [gpu, module, printed] = [undefined, undefined, ""];
-  beforeAll(async () => {
-    const print = (text) => {
-      printed += text;
-    };
-    gpu = await open({ backend: createWebGpuBackend({ optionalFeatures }), compiler, print });
-    module = await gpu.compile(SOURCE, { fileName: "kernels.hip" });
-  });
-  afterAll(() => gpu.close());
-  const launch = (name, grid, block, ...args) => module.kernel(name).launch({ grid, block }, ...args);
-
-  test("a block of 1,024 passes barriers after a return, in a loop bounded by data", async () => {
-    const values = gpu.zeros(Int32Array, 1000);
-    launch("largeBlock", 1, 1024, values, gpu.upload(Int32Array.of(5)));
-    expect(await values.read()).toEqual(Int32Array.from({ length: 1000 }, (_, t) => (t + 5) % 1000));
-  });
-
-  test("atomic sums and narrow stores lose nothing", async () => {
-    const n = 2002;
-    const arrays = [
-      gpu.zeros(Float32Array, 3),
-      gpu.zeros(BigUint64Array, 1),
-      gpu.zeros(Uint8Array, n),
-      gpu.zeros(Int16Array, n),
-    ];
-    launch("pooled", 16, 128, ...arrays, n);
-    expect(await Promise.all(arrays.map((array) => array.read()))).toEqual([
-      Float32Array.of(n, n, n),
-      BigUint64Array.of(BigInt(n) * 0xffffffffn),
-      Uint8Array.from({ length: n }, (_, i) => (i % 37 ? i : 0)),
-      Int16Array.from({ length: n }, (_, i) => (i % 37 ? -i : 0)),
-    ]);
-  });
-
-  // The rest comes out the same either way.
-  if (!optionalFeatures) return;
-
-  test.each(Object.keys(FAULTS))("%s faults, with its line and thread, and harms nothing", async (name) => {
-    const { good, bad, thread, error = "hipErrorIllegalAddress", line, threads = 64 } = FAULTS[name];
-    const [below, target, above] = [0, 1, 2].map(() => gpu.zeros(Int32Array, 100));
-    launch(`${name}_`, 1, threads, target, good);
-    await gpu.synchronize();
-    launch(`${name}_`, 1, threads, target, bad);
-    const place = `kernels.hip:${line ?? 2 + Object.keys(FAULTS).indexOf(name)}, block (0, 0, 0), thread (${thread}, 0, 0)`;
-    await expect(gpu.synchronize()).rejects.toMatchObject({
-      name: error,
-      message: expect.stringContaining(place),
+await describeOn("lavapipe", "the tests of WGSL kernels", () => {
+  describe.each([true, false])("with optional features: %s", (optionalFeatures) => {
+    let [gpu, module, printed] = [undefined, undefined, ""];
+    beforeAll(async () => {
+      const print = (text) => {
+        printed += text;
+      };
+      gpu = await open({ backend: createWebGpuBackend({ optionalFeatures }), compiler, print });
+      module = await gpu.compile(SOURCE, { fileName: "kernels.hip" });
     });
-    for (const other of [below, above]) expect(await other.read()).toEqual(new Int32Array(100));
-  });
+    afterAll(() => gpu.close());
+    const launch = (name, grid, block, ...args) => module.kernel(name).launch({ grid, block }, ...args);
 
-  test("doubles are exact", async () => {
-    const edges = [
-      0,
-      -0,
-      1,
-      -1.5,
-      Infinity,
-      -Infinity,
-      NaN,
-      5e-324,
-      2 ** -1022,
-      Number.MAX_VALUE,
-      1 + 2 ** -52,
-      2 ** -53,
-    ];
-    const [a, b] = operands(Float64Array, edges);
-    const out = gpu.zeros(Float64Array, 7 * a.length);
-    launch("doubles", a.length / 64, 64, gpu.upload(a), gpu.upload(b), out);
-    const wanted = (x, y) => [
-      x + y,
-      x * y,
-      x / y,
-      Math.sqrt(x),
-      Math.floor(x),
-      Math.fround(x),
-      Number(x < y),
-    ];
-    expect([...(await out.read())]).toEqual([...a].flatMap((x, i) => wanted(x, b[i])));
-  });
+    test("a block of 1,024 passes barriers after a return, in a loop bounded by data", async () => {
+      const values = gpu.zeros(Int32Array, 1000);
+      launch("largeBlock", 1, 1024, values, gpu.upload(Int32Array.of(5)));
+      expect(await values.read()).toEqual(Int32Array.from({ length: 1000 }, (_, t) => (t + 5) % 1000));
+    });
 
-  test("a long run of doubles gives the same as one step at a time", async () => {
-    const inputs = Float64Array.from({ length: 32 }, (_, i) => Math.sin(i));
-    const values = gpu.upload(inputs);
-    launch("series", 1, inputs.length, values);
-    const steps = Array.from({ length: 20 }, (_, k) => k);
-    expect(await values.read()).toEqual(inputs.map((x) => steps.reduce((total, k) => total * x - k, 1)));
-  });
+    test("atomic sums and narrow stores lose nothing", async () => {
+      const n = 2002;
+      const arrays = [
+        gpu.zeros(Float32Array, 3),
+        gpu.zeros(BigUint64Array, 1),
+        gpu.zeros(Uint8Array, n),
+        gpu.zeros(Int16Array, n),
+      ];
+      launch("pooled", 16, 128, ...arrays, n);
+      expect(await Promise.all(arrays.map((array) => array.read()))).toEqual([
+        Float32Array.of(n, n, n),
+        BigUint64Array.of(BigInt(n) * 0xffffffffn),
+        Uint8Array.from({ length: n }, (_, i) => (i % 37 ? i : 0)),
+        Int16Array.from({ length: n }, (_, i) => (i % 37 ? -i : 0)),
+      ]);
+    });
 
-  test("floats round correctly, keep their order, and know NaN", async () => {
-    const [a, b] = operands(Float32Array, [0, -0, 1, -3, Infinity, -Infinity, NaN, 1e18, 1e-18]);
-    const out = gpu.zeros(Float32Array, 5 * a.length);
-    launch("floats", a.length / 64, 64, gpu.upload(a), gpu.upload(b), out);
-    const { fround } = Math;
-    const wanted = (x, y) => {
-      const part = fround(fround(x + y) - x);
-      const error = fround(x - fround(fround(x + y) - part)) + fround(y - part);
-      const greater = Number.isNaN(x) || y > x ? y : x;
-      return [x / y, Math.sqrt(x), error, Number(x < y), greater + 0].map(fround);
-    };
-    const found = [...(await out.read())].map((value, i) => (i % 5 === 4 ? value + 0 : value));
-    expect(found).toEqual([...a].flatMap((x, i) => wanted(x, b[i])));
-  });
+    // The rest comes out the same either way.
+    if (!optionalFeatures) return;
 
-  test("more branches in a row than WGSL can nest", async () => {
-    const values = gpu.upload(Int32Array.from({ length: 256 }, (_, i) => 255 - i));
-    launch("manyExits", 1, 256, values);
-    expect(await values.read()).toEqual(
-      Int32Array.from({ length: 256 }, (_, t) => (255 - t < CASES ? 255 - t : -1)),
-    );
-  });
+    test.each(Object.keys(FAULTS))("%s faults, with its line and thread, and harms nothing", async (name) => {
+      const { good, bad, thread, error = "hipErrorIllegalAddress", line, threads = 64 } = FAULTS[name];
+      const [below, target, above] = [0, 1, 2].map(() => gpu.zeros(Int32Array, 100));
+      launch(`${name}_`, 1, threads, target, good);
+      await gpu.synchronize();
+      launch(`${name}_`, 1, threads, target, bad);
+      const place = `kernels.hip:${line ?? 2 + Object.keys(FAULTS).indexOf(name)}, block (0, 0, 0), thread (${thread}, 0, 0)`;
+      await expect(gpu.synchronize()).rejects.toMatchObject({
+        name: error,
+        message: expect.stringContaining(place),
+      });
+      for (const other of [below, above]) expect(await other.read()).toEqual(new Int32Array(100));
+    });
 
-  test("printf takes strings from the module and from the thread's own memory", async () => {
-    launch("speak", 1, 1, 7);
-    await gpu.synchronize();
-    expect(printed).toBe("yes n7 2.5 1099511627776\n");
+    test("doubles are exact", async () => {
+      const edges = [
+        0,
+        -0,
+        1,
+        -1.5,
+        Infinity,
+        -Infinity,
+        NaN,
+        5e-324,
+        2 ** -1022,
+        Number.MAX_VALUE,
+        1 + 2 ** -52,
+        2 ** -53,
+      ];
+      const [a, b] = operands(Float64Array, edges);
+      const out = gpu.zeros(Float64Array, 7 * a.length);
+      launch("doubles", a.length / 64, 64, gpu.upload(a), gpu.upload(b), out);
+      const wanted = (x, y) => [
+        x + y,
+        x * y,
+        x / y,
+        Math.sqrt(x),
+        Math.floor(x),
+        Math.fround(x),
+        Number(x < y),
+      ];
+      expect([...(await out.read())]).toEqual([...a].flatMap((x, i) => wanted(x, b[i])));
+    });
+
+    test("a long run of doubles gives the same as one step at a time", async () => {
+      const inputs = Float64Array.from({ length: 32 }, (_, i) => Math.sin(i));
+      const values = gpu.upload(inputs);
+      launch("series", 1, inputs.length, values);
+      const steps = Array.from({ length: 20 }, (_, k) => k);
+      expect(await values.read()).toEqual(inputs.map((x) => steps.reduce((total, k) => total * x - k, 1)));
+    });
+
+    test("floats round correctly, keep their order, and know NaN", async () => {
+      const [a, b] = operands(Float32Array, [0, -0, 1, -3, Infinity, -Infinity, NaN, 1e18, 1e-18]);
+      const out = gpu.zeros(Float32Array, 5 * a.length);
+      launch("floats", a.length / 64, 64, gpu.upload(a), gpu.upload(b), out);
+      const { fround } = Math;
+      const wanted = (x, y) => {
+        const part = fround(fround(x + y) - x);
+        const error = fround(x - fround(fround(x + y) - part)) + fround(y - part);
+        const greater = Number.isNaN(x) || y > x ? y : x;
+        return [x / y, Math.sqrt(x), error, Number(x < y), greater + 0].map(fround);
+      };
+      const found = [...(await out.read())].map((value, i) => (i % 5 === 4 ? value + 0 : value));
+      expect(found).toEqual([...a].flatMap((x, i) => wanted(x, b[i])));
+    });
+
+    test("more branches in a row than WGSL can nest", async () => {
+      const values = gpu.upload(Int32Array.from({ length: 256 }, (_, i) => 255 - i));
+      launch("manyExits", 1, 256, values);
+      expect(await values.read()).toEqual(
+        Int32Array.from({ length: 256 }, (_, t) => (255 - t < CASES ? 255 - t : -1)),
+      );
+    });
+
+    test("printf takes strings from the module and from the thread's own memory", async () => {
+      launch("speak", 1, 1, 7);
+      await gpu.synchronize();
+      expect(printed).toBe("yes n7 2.5 1099511627776\n");
+    });
   });
 });

@@ -51,4 +51,36 @@ const ON_NVIDIA: readonly (readonly [cases: string, fails: string, why: string])
 
 export const KNOWN_GAPS: readonly KnownGap[] = [
   ...ON_NVIDIA.map(([cases, fails, why]) => ({ backend: "rocm", device: "NVIDIA", cases, fails, why })),
+  {
+    backend: "webgpu",
+    cases: "intrinsics/clock-advances",
+    fails: "hipErrorNotSupported",
+    why: "WGSL has no clock",
+  },
+  {
+    backend: "webgpu",
+    cases: "math/subnormal-floats",
+    fails: "does not hold",
+    why: "WGSL lets an adapter flush subnormal floats to zero",
+  },
+  ...["tan", "sinh"].map((name) => ({
+    backend: "webgpu",
+    cases: `math/${name}?type=float`,
+    fails: "e-38",
+    why: "near 1e-38, a step of the calculation is subnormal, and the adapter flushes it",
+  })),
+  {
+    backend: "webgpu",
+    device: "nvidia",
+    cases: "math/sin?type=float",
+    fails: "sin(0,0)",
+    why: "WGSL lets an adapter drop the sign of a zero",
+  },
+  ...["llvmpipe", "swiftshader"].map((device) => ({
+    backend: "webgpu",
+    device,
+    cases: "launch/a-racing-wavefront-is-in-lockstep",
+    fails: "expected 11",
+    why: "a software adapter keeps only 4 or 8 threads in lockstep",
+  })),
 ];

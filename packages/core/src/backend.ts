@@ -21,7 +21,7 @@ export interface BackendOptions extends DeviceOptions {
 
 /** What `hipts doctor` shows. Devices and their limits come from opening a usable backend. */
 export type BackendProbe =
-  /** With `emulated`, the GPU is a driver's imitation on the CPU, which `open()` does not pick unasked. */
+  /** With `emulated`, the GPU is a driver's imitation on the CPU. */
   | { readonly usable: true; readonly detail: string; readonly emulated?: boolean }
   | { readonly usable: false; readonly reason: string };
 

@@ -11,7 +11,7 @@ const KERNELS = [...streamingKernels, ...cooperatingKernels, ...arithmeticKernel
 export const benchKernels = KERNELS.map((define) => define(CPU_SIZES));
 
 /** A GPU's kernels are too short beside the wait for them, so several share one. */
-const LAUNCHES_ON_HARDWARE = 16;
+const LAUNCHES_ON_HARDWARE = 128;
 /** JavaScript cannot work out all of a GPU's results, so it checks scattered ones for this long. */
 const SAMPLING_MILLISECONDS = 1000;
 /** A prime, so that steps of it meet every index once. */
@@ -72,7 +72,7 @@ export const kernelBenchmarks: readonly Benchmark[] = KERNELS.map((define) => ({
   id: `kernel/${define(CPU_SIZES).name}`,
   async measure(rig): Promise<Figure[]> {
     const kernel = define(rig.isHardware ? GPU_SIZES : CPU_SIZES);
-    const launches = rig.isHardware ? LAUNCHES_ON_HARDWARE : 1;
+    const launches = rig.isHardware ? (kernel.launchesOnGpu ?? LAUNCHES_ON_HARDWARE) : 1;
     const times = await timeOnBothSides(rig, kernel, (side) => {
       for (let launch = 0; launch < launches; launch++) side.launch();
       return side.wait();

@@ -46,6 +46,7 @@ function nbody(pick: Sizing): BenchKernel {
   const n = pick(4096, 131072);
   return {
     name: "nbody",
+    launchesOnGpu: 2,
     size: `${n} bodies`,
     source: `
       __global__ void nbody(const float4* bodies, float4* pulls, int n) {
@@ -133,6 +134,7 @@ function fourier(pick: Sizing): BenchKernel {
   const n = pick(2048, 524288);
   return {
     name: "fourier",
+    launchesOnGpu: 16,
     size: `${n} x 1024 terms, sinf and cosf`,
     source: `
       __global__ void fourier(const float* signal, float* power, int samples, int frequencies) {
@@ -170,6 +172,7 @@ function dgemm(pick: Sizing): BenchKernel {
   const n = pick(384, 1024);
   return {
     name: "dgemm",
+    launchesOnGpu: 2,
     size: `${n} x ${n} doubles, untiled`,
     emulatedOnWebGpu: true,
     source: `

@@ -5,6 +5,7 @@ function matmul(pick: Sizing): BenchKernel {
   const n = pick(512, 2048);
   return {
     name: "matmul",
+    launchesOnGpu: 16,
     size: `${n} x ${n}, tiled`,
     source: `
       #define TILE 16

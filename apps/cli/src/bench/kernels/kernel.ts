@@ -25,6 +25,8 @@ export interface BenchKernel {
   readonly size: string;
   /** It uses a type that WGSL lacks. */
   readonly emulatedOnWebGpu?: boolean;
+  /** For a kernel that is long even on a GPU: how many launches share a wait there. */
+  readonly launchesOnGpu?: number;
   readonly source: string;
   /** For a kernel that `toOpenCl` cannot translate. */
   readonly openCl?: string;
