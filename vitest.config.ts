@@ -15,6 +15,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
     env: { HIPTS_CACHE_DIR: `${root}node_modules/.cache/hipts` },
+    // The default leaves one core idle, which is half of a small CI machine.
+    maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

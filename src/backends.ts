@@ -11,6 +11,9 @@ export type BackendName = keyof typeof loaders;
 
 export const backendNames = Object.keys(loaders) as readonly BackendName[];
 
+/** Not safe as a default: WebGPU has a wrong `fmaf` unconfirmed as fixed, and no AMD card has run `rocm`. */
+const ONLY_BY_NAME: ReadonlySet<BackendName> = new Set(["rocm", "webgpu"]);
+
 export async function loadBackend(name: string): Promise<BackendPlugin> {
   if (!Object.hasOwn(loaders, name)) {
     throw new Error(`There is no backend "${name}". The backends are ${backendNames.join(", ")}.`);
@@ -20,8 +23,7 @@ export async function loadBackend(name: string): Promise<BackendPlugin> {
 
 export async function detectBackend(): Promise<BackendPlugin> {
   const reasons: string[] = [];
-  // WebGPU must be named, since a conformance case still fails on NVIDIA's driver.
-  for (const name of backendNames.filter((name) => name !== "webgpu")) {
+  for (const name of backendNames.filter((name) => !ONLY_BY_NAME.has(name))) {
     const plugin = await loadBackend(name);
     const probe = await plugin.probe();
     if (probe.usable) return plugin;

@@ -24,7 +24,7 @@ export const commands: Readonly<Record<string, Command>> = {
   },
   run: {
     usage:
-      "[--backend B] [--devices N] [--warp-size 32|64] [--check] [-I DIR] [-D NAME[=VALUE]] [-std=STD] [--genco OUTPUT] FILE... [-- ARGS]",
+      "[--backend B] [--devices N] [--warp-size 32|64] [-I DIR] [-D NAME[=VALUE]] [-std=STD] [--genco OUTPUT] FILE... [-- ARGS]",
     summary: "Compile and run a whole HIP or CUDA program",
     load: () => import("./run.ts"),
   },
