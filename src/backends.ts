@@ -11,7 +11,7 @@ export type BackendName = keyof typeof loaders;
 
 export const backendNames = Object.keys(loaders) as readonly BackendName[];
 
-/** Not safe as a default: WebGPU has a wrong `fmaf` unconfirmed as fixed, and no AMD card has run `rocm`. */
+/** Not safe as a default: WebGPU gets some tiny floats wrong, and no AMD card has run `rocm`. */
 const ONLY_BY_NAME: ReadonlySet<BackendName> = new Set(["rocm", "webgpu"]);
 
 export async function loadBackend(name: string): Promise<BackendPlugin> {
